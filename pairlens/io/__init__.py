@@ -1,0 +1,28 @@
+"""Pair files in, tables out."""
+
+from pairlens.io.labels import LabelReader, parse_labels
+from pairlens.io.limits import MAX_TEXT_CHARACTERS
+from pairlens.io.output import TableWriter, write_table
+from pairlens.io.pairs import PairFile, PairRows, Pairs, open_pairs, read_pairs
+from pairlens.io.paths import atomic_path, check_output
+from pairlens.io.table import ReadOptions, Rows, Table, open_table, read_table
+
+__all__ = [
+    "MAX_TEXT_CHARACTERS",
+    "LabelReader",
+    "PairFile",
+    "PairRows",
+    "Pairs",
+    "ReadOptions",
+    "Rows",
+    "Table",
+    "TableWriter",
+    "atomic_path",
+    "check_output",
+    "open_pairs",
+    "open_table",
+    "parse_labels",
+    "read_pairs",
+    "read_table",
+    "write_table",
+]

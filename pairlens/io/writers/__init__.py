@@ -1,0 +1,1 @@
+"""One writer for each format, and what they need: column types and number formatting."""
