@@ -17,23 +17,23 @@ def choose_texts(table: Table, a: str | None, b: str | None, label: str | None) 
     """The columns of a and b, given those that the user named. Asks rather than guess wildly."""
     if a is not None and b is not None:
         return a, b
-    named = [
-        pair
-        for pair in _named_pairs(table)
-        if label not in pair and a in (None, pair[0]) and b in (None, pair[1])
-    ]
-    # 'source' and 'target' may hold languages, and 'a' and 'b' ids.
-    prose = [pair for pair in named if any(_is_prose(table.preview.cells[x]) for x in pair)]
+    named: list[tuple[str, str]] = []
+    for pair in _named_pairs(table):
+        is_allowed = label not in pair and a in (None, pair[0]) and b in (None, pair[1])
+        if is_allowed and all(set(pair).isdisjoint(earlier) for earlier in named):
+            named.append(pair)
     free = [name for name in table.columns if name not in (a, b, label)]
-    if not prose and sum(_is_prose(table.preview.cells[name]) for name in free) > 1:
-        named = [pair for pair in named if len(pair[0]) > 1 and name_key(pair[0]) != "source"]
-    named = prose or named
-    rivals = [pair for pair in named if not set(pair) & set(named[0])]
-    if named and not rivals:
+    prose = {name for name in table.columns if _is_prose(table.preview.cells[name])}
+    if len(prose.intersection(free)) > 1:
+        # Beside real sentences, 'source' and 'target' may hold languages, and 'a' and 'b' ids.
+        named = [pair for pair in named if not prose.isdisjoint(pair)] or [
+            pair for pair in named if name_key(pair[0]) not in ("a", "source")
+        ]
+    if len(named) == 1:
         return named[0]
 
     needed = (a is None) + (b is None)
-    found = [*named[0], *rivals[0]] if named else _text_columns(table, free, needed)
+    found = [name for pair in named for name in pair] or _text_columns(table, free, needed)
     if len(found) == needed:
         return a or found[0], b or found[-1]
     if len(table.columns) < 2:
@@ -52,9 +52,11 @@ def choose_texts(table: Table, a: str | None, b: str | None, label: str | None) 
 def label_candidates(table: Table, a: str, b: str) -> list[str]:
     """The columns that may well hold the labels."""
     cells = table.preview.cells
+    texts = {a, b}.union(*_named_pairs(table))
     free = [name for name in table.columns if name not in (a, b)]
     if named := [name for name in free if name_key(name) in LABELS]:
-        return named
+        # 'target' beside 'source' is a label only if nothing else is.
+        return [name for name in named if name not in texts] or named
     free = [name for name in free if not is_id_name(name) and _holds_labels(cells[name])]
     if named := [name for name in free if LABEL_WORDS.search(name_key(name))]:
         return named

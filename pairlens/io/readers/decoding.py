@@ -61,9 +61,8 @@ def _evident_encoding(source: Source) -> str | None:
     even, odd = head[0::2].count(0), head[1::2].count(0)
     if max(even, odd) > max(len(head) / 4, 4 * min(even, odd)):
         return "utf-16-be" if even > odd else "utf-16-le"
-    if re.match(rb"[^\r\n]*\x00", head[:1024]) or (
-        b"\x00" in head and head.decode("utf-8", "replace").count("\ufffd") > 1
-    ):
+    zeros = even + odd
+    if zeros > len(head) / 4 or (zeros and head.decode("utf-8", "replace").count("\ufffd") > 1):
         raise InputError(
             f"{source.name} is not a table that can be read. Use CSV, TSV, JSON, Parquet or "
             "xlsx; if it is text, name its encoding with --encoding."

@@ -83,14 +83,17 @@ def _find_header(good: list[Record], name: str, options: Options, unit: str) -> 
     if options.header is False:
         return None
     width = usual_width(record.cells for record in good)
-    fullest = max(_filled(record.cells) for record in good if len(record.cells) == width)
+    usual = [record.cells for record in good if len(record.cells) == width]
+    fullest = max(map(_filled, usual))
+    # A header that is known to be there may lack a cell for the row numbers.
+    narrowest = max(map(_extent, usual)) - bool(options.header)
     top = good[: MAX_TITLE_LINES + 1]
     # A title has fewer cells than the table, or fills only one of them.
     first = next(
         (
             index
             for index, record in enumerate(top)
-            if len(record.cells) >= width and _filled(record.cells) >= min(2, fullest)
+            if len(record.cells) >= narrowest and _filled(record.cells) >= min(2, fullest)
         ),
         0,
     )

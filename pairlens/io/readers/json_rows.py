@@ -42,7 +42,9 @@ def is_json(start: str, extension: str) -> bool:
     """Whether a text is JSON, rather than a table whose first cell opens with a bracket."""
     start = start.lstrip()
     if not start.startswith(("{", "[")):
-        return False
+        # JSON Lines below a comment, which is then named as a bad row.
+        lines = start.split("\n", 20)[:20]
+        return sum(x.startswith('{"') and _decode(1, x).problem is None for x in lines) > 1
     if extension in (".json", ".jsonl", ".ndjson") or re.match(r'[\[\s]*\{\s*"|\[\s*\[\s*"', start):
         return True
     return _decode(1, start.splitlines()[0]).problem is None or bool(re.match(r"\[\s*\n", start))

@@ -61,7 +61,7 @@ class Splitter:
             if isinstance(parsed, list) and not self._swallows_rows(parsed, plain, feed.row):
                 return parsed
             feed.keep_first_line()
-            if all(map(_has_paired_quotes, plain)):
+            if all(map(_has_only_typed_quotes, plain)):
                 return plain
             return parsed if isinstance(parsed, str) else _BAD_QUOTES
         if isinstance(parsed, str) or self._swallows_rows(parsed, plain, feed.row):
@@ -105,9 +105,11 @@ class Splitter:
         return all(line.count(self.delimiter) + 1 >= width for line in lines if line.strip())
 
 
-def _has_paired_quotes(cell: str) -> bool:
-    """Whether a cell is like `"Stop," he said`, which is no attempt at quoting the cell."""
-    return cell.count('"') % 2 == 0 and not (cell.startswith('"') and cell.endswith('"'))
+def _has_only_typed_quotes(cell: str) -> bool:
+    """Whether a cell is like `"Stop" he said`, which is no attempt at quoting the cell."""
+    if cell.startswith('"'):
+        return cell.count('"') % 2 == 0 and not cell.endswith('"')
+    return cell.count('"') % 2 == 0 or not cell.endswith('"')
 
 
 def _shows_markup(parsed: list[str], plain: list[str]) -> bool:
