@@ -1,0 +1,86 @@
+"""Which columns are taken for the texts and the label."""
+
+import pytest
+
+from pairlens.errors import InputError, PairlensWarning
+from pairlens.io import open_pairs, open_table, read_pairs
+
+SICK = "pair_ID\tsentence_A\tsentence_B\trelatedness_score\tentailment_judgment\n1\tx\ty\t4\tNO\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("is_duplicate,question2,qid1,question1\n1,y,7,x", "question1 question2 is_duplicate"),
+        ("hypothesis,premise,gold_label\ny,x,neutral", "premise hypothesis gold_label"),
+        ("question,reference,answer,grade\nWhy so?,x,y,2", "reference answer grade"),
+        ("id,old,new,verdict\n1,A dog runs.,It rains.,2", "old new verdict"),
+        ("source,target,old,new,score\nen,fr,A dog runs.,It rains.,2", "old new score"),
+        ("q1\tA dog runs.\tIt rains.\tneutral", "column_2 column_3 column_4"),
+        ("4.2\tA dog runs.\tIt rains.", "column_2 column_3 column_1"),
+        ("0\tA dog runs.\tIt rains.\n1\tOh no.\tOh my.\n2\tGo on.\tNo", "column_2 column_3 None"),
+        ("text_a,text_b,year\nx,y,2020", "text_a text_b None"),
+    ],
+)
+def test_columns_are_found_by_name_or_content(saved, text, expected):
+    with open_pairs(saved(text)) as file:
+        assert f"{file.a} {file.b} {file.label}" == expected
+
+
+def test_stsb_rows_may_have_two_more_cells(saved):
+    row = "main-forums\tanswers\t2016\t0008\t3\tA dog runs.\tIt rains."
+    pairs = read_pairs(saved(f"{row}\n" * 1_500 + f"{row}\tby one\tby two\n"))
+    assert set(pairs.X) == {("A dog runs.", "It rains.")}
+    assert (pairs.label, pairs.cells["source2"][-2:]) == ("score", ["", "by two"])
+
+
+def test_three_unknown_text_columns_are_a_question(saved):
+    path = saved("old,new,note,n\nA dog runs.,It rains.,We eat fish.,1\n")
+    with pytest.raises(InputError, match=r"'old', 'new', 'note'.*--a and --b"):
+        read_pairs(path)
+    assert read_pairs(path, a=" NOTE", b=1).X == [("We eat fish.", "A dog runs.")]
+
+
+def test_a_label_is_not_taken_for_a_missing_text(saved):
+    with pytest.raises(InputError, match="--a and --b"):
+        read_pairs(saved("sentence1,label\nA dog runs.,neutral\n"))
+
+
+def test_a_guess_is_announced_once_and_a_choice_is_not(saved):
+    notes = []
+    path = saved("a,b,score\nx,y,1\n")
+    read_pairs(path, a="a", b="b", label="score", notify=notes.append)
+    read_pairs(path, notify=notes.append)
+    assert notes == [f"{path}: texts in 'a' and 'b', labels in 'score'."]
+
+
+def test_two_label_columns_need_a_choice(saved):
+    path = saved(SICK)
+    with pytest.warns(PairlensWarning, match="--label"):
+        assert read_pairs(path).y is None
+    with pytest.raises(InputError, match=r"'relatedness_score', 'entailment_judgment'.*--label"):
+        read_pairs(path, labels="required")
+    assert read_pairs(path, labels="ignore").label is None
+    assert read_pairs(path, label="Entailment Judgment").y.tolist() == ["NO"]
+
+
+def test_a_required_label_must_be_there(saved):
+    with pytest.raises(InputError, match=r"'a', 'b'.*--label"):
+        read_pairs(saved("a,b\nx,y\n"), labels="required")
+
+
+@pytest.mark.parametrize("column", ["missing", 0, "6"])
+def test_a_missing_column_lists_the_real_ones(saved, column):
+    with pytest.raises(InputError, match=r"--b: .*'pair_ID', 'sentence_A'"):
+        read_pairs(saved(SICK), b=column)
+
+
+def test_column_names_are_unique(saved):
+    with open_table(saved("text,text,,text_2\nx,y,1,z\n")) as table:
+        assert table.columns == ["text", "text_3", "column_3", "text_2"]
+
+
+def test_a_header_alone_gives_no_pairs_and_an_empty_file_is_refused(saved):
+    assert read_pairs(saved("sentence1,sentence2,score\n")).X == []
+    with pytest.raises(InputError, match="is empty"):
+        read_pairs(saved(""))

@@ -1,0 +1,159 @@
+"""Delimited text, as people save and type it."""
+
+import gzip
+import io
+import sys
+
+import pytest
+
+from pairlens.errors import InputError, PairlensWarning
+from pairlens.io import open_table, read_pairs, read_table
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+CLEAN = "sentence1,sentence2,score\nA dog runs.,A dog sprints.,4.5\nIt rains.,We eat fish.,0\n"
+PAIRS = [("A dog runs.", "A dog sprints."), ("It rains.", "We eat fish.")]
+BODY = CLEAN.partition("\n")[2]
+FORMS = {
+    "semicolons and decimal commas": CLEAN.replace(",", ";").replace("4.5", "4,5"),
+    "the same without a header": BODY.replace(",", ";").replace("4.5", "4,5"),
+    "sep line": "sep=~\n" + CLEAN.replace(",", "~"),
+    "title": "Pairs for review\nMarch, 2024\n\n" + CLEAN,
+    "title as wide as the table": "Pairs, by team, March\n" + CLEAN,
+    "padded title": "Pairs for review,,\n,,\n" + CLEAN,
+    "title and unknown names": "Pairs for review\nold,new,verdict\n" + BODY,
+    "empty rows": CLEAN.replace("\n", "\n\n,,\n \n"),
+    "empty trailing columns": CLEAN.replace("\n", ",,\n"),
+    "delimiter after the data only": "sentence1,sentence2,score\n" + BODY.replace("\n", ",\n"),
+    "delimiter after the header only": "sentence1,sentence2,score,\n" + BODY,
+    "unknown names and a delimiter after the data": "old,new,verdict\n" + BODY.replace("\n", ",\n"),
+    "index": "," + CLEAN.replace("\nA", "\n0,A").replace("\nIt", "\n1,It"),
+    "R's row numbers": CLEAN.replace("\nA", "\n1,A").replace("\nIt", "\n2,It"),
+    "numbered columns": "0,1,2\n" + BODY,
+    "loose header": " Sentence 1 ,SENTENCE_2\u00a0, Score\n" + BODY,
+    "space after each comma": CLEAN.replace(",", ", ").replace("We eat fish.", '"We eat fish."'),
+    "no final line end": CLEAN.rstrip(),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_an_untidy_file_reads_as_the_clean_one(saved, form):
+    pairs = read_pairs(saved(FORMS[form]))
+    assert pairs.X == PAIRS
+    assert pairs.y.tolist() == [4.5, 0]
+
+
+def test_compressed_standard_input_is_read(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(CLEAN.encode()))))
+    pairs = read_pairs("-")
+    assert (pairs.name, pairs.X) == ("standard input", PAIRS)
+
+
+def test_texts_that_look_like_values_stay_texts(saved):
+    pairs = read_pairs(saved("id,text_a,text_b\n007,NA,null\n008,007,1e5\n"))
+    assert pairs.X == [("NA", "null"), ("007", "1e5")]
+    assert pairs.cells["id"] == ["007", "008"]
+
+
+def test_lines_count_the_breaks_inside_quotes(saved):
+    pairs = read_pairs(saved('a,b\n"one\ntwo","x, ""y"""\n\nthree,four\n'))
+    assert pairs.X == [("one\ntwo", 'x, "y"'), ("three", "four")]
+    assert pairs.lines == [2, 5]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [('"It opens here', "and stays open"), ("It closes", 'only here"')],
+        [('"It opens here', 'and closes here"'), ("No quote", "at all")],
+        [('"All quoted."', "plain"), ('"Stop," he said', 'a 5" disk')],
+    ],
+)
+def test_unescaped_quotes_between_tabs_are_text(saved, rows):
+    text = "label\ta\tb\n" + "".join(f"1\t{a}\t{b}\n" for a, b in rows)
+    assert rows == read_pairs(saved(text)).X
+
+
+def test_quotes_typed_or_escaped_with_a_backslash_between_commas_are_text(saved):
+    pairs = read_pairs(saved('a,b\n"Stop" he said,a 5" disk\n"say \\"no\\", then",go\n'))
+    assert pairs.X == [('"Stop" he said', 'a 5" disk'), ('say "no", then', "go")]
+
+
+@pytest.mark.parametrize(
+    ("row", "reason"),
+    [
+        ("One, two,three,1", "4 cells, not 3"),
+        ("One two,1", "2 cells, not 3"),
+        ('"One two,three,1', "quote is not closed"),
+        ("sentence1,sentence2,score", "repeats the header"),
+        ("x" * 30_001 + ",y,1", "30,001 characters"),
+    ],
+    ids=["long", "short", "open quote", "second header", "long text"],
+)
+def test_a_bad_row_stops_the_run_or_is_skipped_alone(saved, row, reason):
+    path = saved(CLEAN + row + "\n" + BODY)
+    with pytest.raises(InputError, match=f"line 4: .*{reason}.*--skip-bad-rows"):
+        read_pairs(path)
+    with pytest.warns(PairlensWarning, match=r"skipped 1 bad row \(line 4\)"):
+        assert read_pairs(path, skip_bad_rows=True).X == PAIRS * 2
+
+
+def test_a_bad_first_row_without_a_header_is_no_title(saved):
+    with pytest.raises(InputError, match="line 1"):
+        read_pairs(saved("Only one text.\n" + BODY * 2))
+
+
+def test_blank_texts_are_empty_and_counted_once(saved):
+    with pytest.warns(PairlensWarning, match=r"2 rows with a blank text \(lines 2, 3\)") as caught:
+        pairs = read_pairs(saved("a,b,label\n,x,1\n y ,  ,0\n"))
+    assert pairs.X == [("", "x"), (" y ", "")]
+    assert len(caught) == 1
+
+
+def test_a_doubtful_header_is_reported_and_the_option_settles_it(saved):
+    path = saved("cat,dog\ncar,bus\n")
+    with pytest.warns(PairlensWarning, match="line 1 was read as data.*--header"):
+        assert len(read_pairs(path)) == 2
+    assert len(read_pairs(path, header=False)) == 2
+    assert len(read_pairs(path, header=True)) == 1
+    assert read_pairs(path, a="dog", b="cat").X == [("bus", "car")]
+
+
+def test_windows_1252_is_noticed_far_into_a_file(saved):
+    path = saved((CLEAN + BODY * 3_000 + "café,“it’s”,1\n").encode("cp1252"))
+    with pytest.warns(PairlensWarning, match="Windows-1252"):
+        assert read_pairs(path).X[-1] == ("café", "“it’s”")
+
+
+def test_another_encoding_must_be_named(saved):
+    path = saved("a,b\nПривет всем,Здравствуйте\n".encode("cp1251"))
+    with pytest.raises(InputError, match="--encoding"):
+        read_pairs(path)
+    assert read_pairs(path, encoding="cp1251").X == [("Привет всем", "Здравствуйте")]
+
+
+def test_a_stray_byte_in_utf8_spoils_only_its_row(saved):
+    with pytest.raises(InputError, match=r"line 3: .*--encoding"):
+        read_pairs(saved("a,b\ncafé,tea\n".encode() + b"caf\xe9,tea\n"))
+
+
+@pytest.mark.parametrize("header", ["", "text\n"])
+def test_prose_with_commas_is_one_column(saved, header):
+    texts = ["Well, it rains today.", "Yes, the dog runs.", "So, we eat fish."]
+    rows = read_table(saved(header + "\n".join(texts), "texts.txt"))
+    assert list(rows.cells.values()) == [texts]
+
+
+def test_chunks_stream_and_report_progress(saved):
+    with open_table(saved(CLEAN + BODY * 9_999)) as table:
+        chunks = table.chunks(15_000)
+        assert len(next(chunks)) == 15_000
+        assert 0.7 < table.fraction_read() < 1
+        assert next(chunks).lines[-1] == 20_001
+        assert table.fraction_read() == 1
+
+
+@pytest.mark.parametrize("option", [{"delimiter": "ab"}, {"encoding": "nonsense"}])
+def test_a_wrong_option_names_its_flag(saved, option):
+    with pytest.raises(InputError, match=f"--{next(iter(option))}"):
+        read_pairs(saved(CLEAN), **option)
