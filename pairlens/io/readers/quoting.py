@@ -102,7 +102,9 @@ class Splitter:
             return len(lines) > 1 or self.delimiter not in ",;"
         if len(lines) == 1 or width == 1 or self.delimiter in ",;" or self.rows_with_markup:
             return False
-        return all(line.count(self.delimiter) + 1 >= width for line in lines if line.strip())
+        rows = [line.rstrip("\r\n").split(self.delimiter) for line in lines if line.strip()]
+        # A quote that stands alone in a cell is markup, not a text.
+        return all(len(row) >= width and '"' not in row for row in rows)
 
 
 def _has_only_typed_quotes(cell: str) -> bool:
