@@ -78,6 +78,11 @@ def test_a_quoted_line_break_between_tabs_is_no_new_row(saved):
     assert read_pairs(saved('a\tb\n"\tx\ny"\tz\n')).X == [("\tx\ny", "z")]
 
 
+def test_the_delimiter_that_shows_more_usual_names_wins(saved):
+    pairs = read_pairs(saved("text_a,text_b\nx|,y\nquery,|z\n"))
+    assert pairs.X == [("x|", "y"), ("query", "|z")]
+
+
 def test_quotes_typed_or_escaped_with_a_backslash_between_commas_are_text(saved):
     pairs = read_pairs(saved('a,b\n"Stop" he said,a 5" disk\n"say \\"no\\", then",go\n'))
     assert pairs.X == [('"Stop" he said', 'a 5" disk'), ('say "no", then', "go")]

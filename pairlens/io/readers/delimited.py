@@ -6,7 +6,7 @@ from itertools import chain, dropwhile, islice
 
 from pairlens.errors import InputError
 from pairlens.io.cells import as_number
-from pairlens.io.names import SINGLE_TEXTS, name_key
+from pairlens.io.names import KNOWN, SINGLE_TEXTS, name_key
 from pairlens.io.readers.header import MAX_TITLE_LINES, has_known_names, read_grid, usual_width
 from pairlens.io.readers.quoting import NO_DELIMITER, Splitter
 from pairlens.io.readers.records import Content, Options
@@ -69,7 +69,8 @@ def _find_delimiter(sample: list[str], extension: str, options: Options) -> str:
             continue
         rows = _first_rows(sample, Splitter(delimiter))
         top = rows[: MAX_TITLE_LINES + 1]
-        named = any(len(row) > 1 and has_known_names(row, options.names) for row in top)
+        headers = [row for row in top if len(row) > 1 and has_known_names(row, options.names)]
+        named = max((1 + len(KNOWN.intersection(map(name_key, x))) for x in headers), default=0)
         if not named and rows and len(rows[0]) == 1 and name_key(rows[0][0]) in SINGLE_TEXTS:
             continue
         body = list(dropwhile(lambda row: len(row) == 1, rows))
