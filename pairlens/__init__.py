@@ -1,0 +1,58 @@
+"""Score how alike two English texts are, or how they relate, and see why.
+
+The names here are the public interface. Each is imported on first use, so that `import pairlens`
+is quick and loads no table.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from pairlens.errors import PairlensError, PairlensWarning
+from pairlens.version import __version__
+
+if TYPE_CHECKING:
+    from pairlens.features.custom import Feature
+    from pairlens.features.transformer import PairFeatures
+    from pairlens.io import read_pairs
+    from pairlens.pipelines.comparison import compare
+    from pairlens.pipelines.estimators import PairClassifier, SimilarityRegressor
+    from pairlens.pipelines.evaluation import evaluate
+    from pairlens.pipelines.models import load, save
+
+__all__ = [
+    "Feature",
+    "PairClassifier",
+    "PairFeatures",
+    "PairlensError",
+    "PairlensWarning",
+    "SimilarityRegressor",
+    "__version__",
+    "compare",
+    "evaluate",
+    "load",
+    "read_pairs",
+    "save",
+]
+
+_MODULES = {
+    "Feature": "features.custom",
+    "PairClassifier": "pipelines.estimators",
+    "PairFeatures": "features.transformer",
+    "SimilarityRegressor": "pipelines.estimators",
+    "compare": "pipelines.comparison",
+    "evaluate": "pipelines.evaluation",
+    "load": "pipelines.models",
+    "read_pairs": "io",
+    "save": "pipelines.models",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'pairlens' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"pairlens.{_MODULES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -1,0 +1,1 @@
+"""What is known about one word: WordNet, its vector and its frequency."""

@@ -1,0 +1,1 @@
+"""A string becomes tokens, lemmas, tags and a dependency tree."""

@@ -1,0 +1,22 @@
+"""Find an analyzer by its name."""
+
+from functools import lru_cache
+
+from pairlens.errors import InputError
+from pairlens.text.analysis import Analyzer
+from pairlens.text.builtin import BuiltinAnalyzer
+from pairlens.text.stanza_adapter import StanzaAnalyzer
+
+
+def check_analyzer(name: object) -> str:
+    """`name`, if it has the form of an analyzer's name."""
+    if isinstance(name, str) and (name == "builtin" or name.partition(":")[0] == "stanza"):
+        return name
+    raise InputError(f"There is no analyzer {name!r}. Use builtin, stanza or stanza:DIR.")
+
+
+@lru_cache(maxsize=4)
+def load_analyzer(name: str) -> Analyzer:
+    """The analyzer, loaded once a process. Estimators hold only its name, so they pickle."""
+    kind, _, where = check_analyzer(name).partition(":")
+    return BuiltinAnalyzer() if kind == "builtin" else StanzaAnalyzer(where or None)

@@ -1,0 +1,98 @@
+"""The public data sets, in the folder that PAIRLENS_DATA names. See docs/results.md."""
+
+import gzip
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+import pairlens
+
+SPLITS = ("train", "dev", "test")
+# name -> folder, the file of each split, label column
+_PAIR_FILES = {
+    "stsb": ("stsb", "sts-train.csv sts-dev.csv sts-test.csv", None),
+    "sick-r": (
+        "sick",
+        "SICK_train.txt SICK_trial.txt SICK_test_annotated.txt",
+        "relatedness_score",
+    ),
+    "sick-e": (
+        "sick",
+        "SICK_train.txt SICK_trial.txt SICK_test_annotated.txt",
+        "entailment_judgment",
+    ),
+    "mrpc": ("mrpc", "msr-para-train.tsv msr-para-val.tsv msr-para-test.tsv", None),
+    "snli": ("snli", "train-subset.jsonl.gz dev.jsonl.gz test.jsonl.gz", None),
+}
+
+
+class Labelled(NamedTuple):
+    """Pairs that all have a label."""
+
+    X: list[tuple[str, str]]
+    y: np.ndarray
+
+
+class TreebankSentence(NamedTuple):
+    """One sentence of a CoNLL-U file. Heads count from 0, and the root's is -1."""
+
+    text: str
+    forms: list[str]
+    lemmas: list[str]
+    tags: list[str]
+    heads: list[int]
+    relations: list[str]
+
+
+def data_folder() -> Path:
+    """The folder of the data sets."""
+    if not os.environ.get("PAIRLENS_DATA"):
+        raise SystemExit("Set PAIRLENS_DATA to the folder of the data sets: see docs/results.md.")
+    return Path(os.environ["PAIRLENS_DATA"])
+
+
+def labelled(path: Path, **columns: str | None) -> Labelled:
+    """The rows of a file that have a label."""
+    pairs = pairlens.read_pairs(path, **columns)
+    rows = np.flatnonzero(pairs.labelled)
+    return Labelled([pairs.X[row] for row in rows], pairs.y[rows])
+
+
+def benchmark(name: str, split: str) -> Labelled:
+    """One split of STS-B, SICK, MRPC or SNLI."""
+    folder, files, label = _PAIR_FILES[name]
+    return labelled(data_folder() / folder / files.split()[SPLITS.index(split)], label=label)
+
+
+def free_stsb() -> Labelled:
+    """STS-B's training pairs without MSRpar and MSRvid, which are for non-commercial use."""
+    X, y = benchmark("stsb", "train")
+    lines = (data_folder() / "stsb" / "sts-train.csv").read_text("utf-8").rstrip("\n").split("\n")
+    free = [not line.split("\t")[1].startswith("MSR") for line in lines]
+    return Labelled([pair for pair, keep in zip(X, free, strict=True) if keep], y[free])
+
+
+def conllu_blocks(split: str) -> list[str]:
+    """The sentences of UD English EWT, each as its lines of CoNLL-U."""
+    path = data_folder() / "ud-ewt" / f"en_ewt-ud-{split}.conllu.gz"
+    return gzip.decompress(path.read_bytes()).decode().strip().split("\n\n")
+
+
+def treebank(split: str) -> Iterator[TreebankSentence]:
+    """The sentences of UD English EWT."""
+    for block in conllu_blocks(split):
+        lines = block.split("\n")
+        text = next(line for line in lines if line.startswith("# text = "))
+        rows = [line.split("\t") for line in lines if line.split("\t")[0].isdigit()]
+        _, forms, lemmas, tags, _, _, heads, relations, *_ = map(list, zip(*rows, strict=True))
+        yield TreebankSentence(
+            text.removeprefix("# text = "),
+            forms,
+            lemmas,
+            tags,
+            [int(h) - 1 for h in heads],
+            relations,
+        )
