@@ -1,0 +1,1 @@
+"""A pair becomes numbers."""

@@ -1,0 +1,118 @@
+"""A chunk of pairs, and all that the families share. Each part is computed once, on first use."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from pairlens.features.aligner import Alignment, Settings, align
+from pairlens.features.cosines import word_cosines
+from pairlens.features.overlap import ngram_counts
+from pairlens.features.words import Words, words_of
+from pairlens.lexicon.frequency import frequencies
+from pairlens.lexicon.tables import code_points
+from pairlens.lexicon.vectors import PieceVectors, WordVectors
+from pairlens.lexicon.wordnet import load_dictionary
+from pairlens.ragged import Ragged, offsets_of, ranges
+from pairlens.text.analysis import Analyzer, number_strings
+
+Part = TypeVar("Part")
+
+
+class _part(Generic[Part]):
+    """`functools.cached_property` without the lock that, before Python 3.12, all batches share."""
+
+    def __init__(self, compute: Callable[[Any], Part]) -> None:
+        self._compute = compute
+
+    def __get__(self, batch: Any, owner: type) -> Part:
+        value = batch.__dict__[self._compute.__name__] = self._compute(batch)
+        return value
+
+
+class PairBatch:
+    """Pairs of cleaned texts. Each distinct text is analysed once."""
+
+    def __init__(
+        self,
+        pairs: Sequence[tuple[str, str]],
+        swapped: np.ndarray,
+        analyzer: Analyzer,
+        vectors: PieceVectors,
+        *,
+        parse: bool,
+    ) -> None:
+        numbers: dict[str, int] = {}
+        flat = number_strings([text for pair in pairs for text in pair], numbers)
+        #: Each pair as two text numbers: as it was given, and in the order that the features see.
+        self.given = flat.astype(np.int64).reshape(-1, 2)
+        self.swapped = swapped
+        self.every_pair = np.where(swapped[:, None], self.given[:, ::-1], self.given)
+        self.texts = list(numbers)
+        self.analysis = analyzer.analyze(self.texts, parse=parse)
+        self.source = vectors
+        #: The places in `every_pair` of `pairs`, which are those without a blank text.
+        self.filled = np.flatnonzero(np.diff(self.analysis.offsets)[self.every_pair].all(axis=1))
+        self.pairs = self.every_pair[self.filled]
+
+    @_part
+    def frequency(self) -> np.ndarray:
+        """Of each of the analysis's strings."""
+        return frequencies(self.analysis.strings)
+
+    @_part
+    def words(self) -> Words:
+        return words_of(self.analysis, self.frequency)
+
+    @_part
+    def spans(self) -> np.ndarray:
+        """For each pair, the rows of `words` where a starts and ends, then those of b."""
+        return self.words.offsets[self.pairs[:, [0, 0, 1, 1]] + [0, 1, 0, 1]].copy()
+
+    @_part
+    def letters(self) -> Ragged:
+        """The characters of each of the analysis's strings."""
+        strings = self.analysis.strings
+        return Ragged(offsets_of(list(map(len, strings))), code_points("".join(strings)))
+
+    @_part
+    def characters(self) -> Ragged:
+        """Each text's words in lower case, with one space between them."""
+        form, offsets = self.words.form, self.words.offsets
+        spaced = np.diff(self.letters.offsets)[form] + 1
+        ends = offsets_of(spaced)
+        values = np.append(self.letters.values, 0)[ranges(self.letters.offsets[form], spaced)]
+        values[ends[1:] - 1] = ord(" ")
+        filled = np.diff(offsets) > 0
+        last_spaces = ends[offsets[1:][filled]] - 1
+        return Ragged(ends[offsets] - offsets_of(filled), np.delete(values, last_spaces))
+
+    @_part
+    def word_ngrams(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The `ngram_counts` of words, up to four."""
+        return ngram_counts(Ragged(self.words.offsets, self.words.form), self.pairs, 4)
+
+    @_part
+    def vectors(self) -> WordVectors:
+        """Indexed by `words.form`."""
+        return self.source.embed(self.analysis.strings[: self.words.form.max(initial=-1) + 1])
+
+    @_part
+    def cosines(self) -> Ragged:
+        return word_cosines(self.words, self.spans, self.vectors.directions)
+
+    @_part
+    def alignment(self) -> Alignment:
+        wordnet = load_dictionary().wordnet
+        return align(self.words, self.spans, self.cosines, self.letters, wordnet, Settings())
+
+    @_part
+    def slots(self) -> Ragged:
+        """The word behind each row of `alignment`. Pair p has its a in row 2p, its b in 2p + 1."""
+        starts, ends = self.spans.reshape(-1, 2).T
+        return Ragged(offsets_of(ends - starts), ranges(starts, ends - starts))
+
+    def side_sums(self, values: np.ndarray) -> np.ndarray:
+        """Sum one value a slot over each side of each pair, to shape (pairs, 2)."""
+        sums = np.add.reduceat(values, self.slots.offsets[:-1], dtype=np.float64)
+        return sums.reshape(-1, 2)
