@@ -1,0 +1,46 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+SOURCES := $(shell find pairlens -name '*.py')
+
+.PHONY: install extras test lint demo data
+
+install: $(VENV)/.installed
+
+$(VENV)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@
+
+# numba notices a change to a kernel's own file, but not to the kernels that it calls.
+$(VENV)/.kernels: $(VENV)/.installed $(SOURCES)
+	find pairlens -name '*.nb[ic]' -delete
+	touch $@
+
+# The optional packages. Their tests are skipped without them.
+extras: install
+	$(BIN)/python -m pip install --quiet torch==2.13.0
+	$(BIN)/python -m pip install --quiet --editable '.[stanza]'
+
+test: $(VENV)/.kernels
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+demo: $(VENV)/.kernels
+	mkdir -p build/demo
+	$(BIN)/pairlens extract examples/test.csv -o build/demo/features.csv
+	$(BIN)/pairlens train examples/train.csv -o build/demo/demo.pairlens
+	$(BIN)/pairlens evaluate examples/test.csv --model build/demo/demo.pairlens
+	$(BIN)/pairlens compare "A man plays a guitar." "A man is playing an instrument."
+
+# Rebuilds pairlens/data. Read CONTRIBUTING.md first: a released table must not change.
+data: install
+	$(BIN)/python -m scripts.build_lexicon
+	$(BIN)/python -m scripts.train_analyzer
+	$(BIN)/python -m scripts.build_component
+	$(BIN)/python -m scripts.build_models

@@ -1,0 +1,135 @@
+"""The commands that need labels."""
+
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from pairlens.cli import console
+from pairlens.cli.options import (
+    Extraction,
+    Features,
+    File,
+    Group,
+    Jobs,
+    Json,
+    Label,
+    Learning,
+    Reading,
+    Report,
+    Seed,
+)
+from pairlens.errors import InputError
+
+
+def _estimator(
+    y: Any, features: str, jobs: int | None, learning: Learning, extraction: Extraction
+) -> Any:
+    from pairlens.pipelines.estimators import PairClassifier, SimilarityRegressor
+    from pairlens.pipelines.labelled_files import guess_task
+
+    kinds = {"regress": SimilarityRegressor, "classify": PairClassifier}
+    task = learning.task or guess_task(y)
+    if task not in kinds:
+        raise InputError(f"--task must be regress or classify, not {task!r}.")
+    return kinds[task](features, n_jobs=jobs, **learning.keywords(), **extraction.keywords())
+
+
+def train(
+    files: Annotated[list[str], Argument(metavar="FILE...", help="Labelled pair files.")],
+    output: Annotated[
+        str, Option("-o", "--output", metavar="MODEL", help="The model file to write.")
+    ],
+    features: Features = "full",
+    group: Group = None,
+    jobs: Jobs = None,
+    label: Label = None,
+    *,
+    learning: Learning,
+    extraction: Extraction,
+    reading: Reading,
+) -> None:
+    """Train a model on labelled pairs.
+
+    With --features precomputed, the files are what `pairlens extract` wrote.
+    """
+    from pairlens.io import check_output
+    from pairlens.pipelines.labelled_files import read_labelled
+    from pairlens.pipelines.models import save
+
+    if output == "-":
+        raise InputError("A model goes to a file. Name one with -o.")
+    check_output(output, files)
+    columns: list[str] | None = [] if features == "precomputed" else None
+    rows = read_labelled(
+        files, features=columns, extra={"--group": group}, **reading.keywords(label=label)
+    )
+    model = _estimator(rows.y, features, jobs, learning, extraction)
+    with rows.naming_lines():
+        model.fit(rows.X, rows.y, groups=rows.extra.get("--group"))
+    save(model, output)
+    console.note(f"Wrote {output}: a {type(model).__name__} trained on {len(rows.y):,} pairs.")
+
+
+def evaluate(
+    file: File,
+    model: Annotated[
+        list[str] | None,
+        Option(metavar="M", help="Default: similarity. Give it twice to compare two models."),
+    ] = None,
+    by: Annotated[
+        str | None, Option(metavar="COL", help="Also report for each value of this column.")
+    ] = None,
+    group: Group = None,
+    positive: Annotated[
+        str | None, Option(metavar="LABEL", help="Which of two labels means yes.")
+    ] = None,
+    json: Json = False,
+    report: Report = None,
+    jobs: Jobs = None,
+    seed: Seed = 0,
+    label: Label = None,
+    *,
+    reading: Reading,
+) -> None:
+    """Measure a model on labelled pairs."""
+    from pairlens.io import check_output
+    from pairlens.pipelines import evaluation
+    from pairlens.pipelines.labelled_files import read_labelled
+    from pairlens.pipelines.models import as_predictor
+    from pairlens.reports.evaluation import page
+
+    names = model or ["similarity"]
+    if len(names) > 2:
+        raise InputError("Give --model once, or twice to compare two models.")
+    check_output(report, [file, *names])
+    first, *others = predictors = [as_predictor(name) for name in names]
+    if len({predictor.extractor is None for predictor in predictors}) > 1:
+        raise InputError(
+            "One model takes texts and the other precomputed features. Evaluate each alone."
+        )
+    columns = (
+        None
+        if first.extractor
+        else list(dict.fromkeys(n for p in predictors for n in p.feature_names))
+    )
+    rows = read_labelled(
+        [file],
+        features=columns,
+        extra={"--by": by, "--group": group},
+        **reading.keywords(label=label),
+    )
+    with rows.naming_lines():
+        result = evaluation.evaluate(
+            first,
+            rows.X,
+            rows.y,
+            by=rows.extra.get("--by"),
+            against=others[0] if others else None,
+            groups=rows.extra.get("--group"),
+            positive=positive,
+            n_jobs=jobs,
+            random_state=seed,
+        )
+    if report:
+        result.to_html(report)
+    console.print_json(result.to_dict()) if json else console.show(page(result.to_dict()))

@@ -1,0 +1,48 @@
+"""The `pairlens` command."""
+
+from typing import Annotated
+
+import typer
+
+from pairlens.cli import describing, learning, scoring
+from pairlens.cli.options import command
+from pairlens.version import __version__
+
+# Plain help is several times quicker to show than Rich's.
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for function in (
+    scoring.compare,
+    scoring.extract,
+    learning.train,
+    scoring.predict,
+    learning.evaluate,
+    describing.features,
+    describing.info,
+):
+    app.command()(command(function))
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"pairlens {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Score how alike two English texts are, or how they relate, and see why."""
+
+
+def main() -> None:
+    app(prog_name="pairlens")

@@ -1,0 +1,129 @@
+"""The options that several commands share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, fields, is_dataclass
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from pairlens.cli import console
+
+File = Annotated[str, Argument(metavar="FILE", help="A pair file, or - for standard input.")]
+Model = Annotated[str, Option(metavar="M", help="A model file, or a shipped model's name.")]
+Output = Annotated[
+    str | None,
+    Option(
+        "-o",
+        "--output",
+        metavar="OUT",
+        help="Its extension picks the format. Default: CSV on standard output.",
+    ),
+]
+Features = Annotated[
+    str, Option(metavar="S", help="Sets, families and features, with commas between.")
+]
+Jobs = Annotated[int | None, Option(metavar="N", help="Threads; -1 for all cores. Default: 1.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Raw = Annotated[
+    bool, Option("--raw", help="Put no apostrophe before texts that look like formulas.")
+]
+Label = Annotated[str | None, Option(metavar="COL", help="The column of labels.")]
+Group = Annotated[
+    str | None, Option(metavar="COL", help="Rows that share this column's value stay together.")
+]
+Seed = Annotated[int, Option(metavar="N", min=0, help="The same seed gives the same result.")]
+Report = Annotated[str | None, Option(metavar="F", help="Also write a web page with plots.")]
+Quiet = Annotated[
+    bool, Option("--quiet", "-q", help="Show no progress and no notes; only warnings.")
+]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a file."""
+
+    a: Annotated[
+        str | None,
+        Option(metavar="COL", help="The first text's column: its name, or its number from 1."),
+    ] = None
+    b: Annotated[str | None, Option(metavar="COL", help="The second text's column.")] = None
+    header: Annotated[
+        bool | None, Option(help="Whether the first row names the columns.", show_default=False)
+    ] = None
+    delimiter: Annotated[str | None, Option(metavar="CHAR", help="One character, or 'tab'.")] = None
+    encoding: Annotated[str | None, Option(metavar="NAME", help="Such as utf-8 or cp1252.")] = None
+    sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of an xlsx file.")] = None
+    skip_bad_rows: Annotated[
+        bool, Option("--skip-bad-rows", help="Leave out broken rows, with a warning.")
+    ] = False
+
+    def keywords(self, **more: Any) -> Any:
+        return {**asdict(self), "notify": console.note, **more}
+
+
+@dataclass(frozen=True)
+class Extraction:
+    """How to compute features."""
+
+    symmetric: Annotated[
+        bool, Option("--symmetric", help="Make the order of the two texts not matter.")
+    ] = False
+    analyzer: Annotated[str, Option(metavar="NAME", help="builtin, stanza or stanza:DIR.")] = (
+        "builtin"
+    )
+
+    def keywords(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+@dataclass(frozen=True)
+class Learning:
+    """What to train."""
+
+    task: Annotated[
+        str | None, Option(metavar="regress|classify", help="Default: told from the labels.")
+    ] = None
+    recipe: Annotated[str, Option(metavar="R", help="tuned or classic.")] = "tuned"
+    members: Annotated[
+        str | None,
+        Option(metavar="LIST", help="Such as svm,forest,boosting,xgboost. Default: the recipe's."),
+    ] = None
+    combine: Annotated[str | None, Option(metavar="stack|vote", help="Default: the recipe's.")] = (
+        None
+    )
+    seed: Seed = 0
+
+    def keywords(self) -> dict[str, Any]:
+        members = self.members and [name.strip() for name in self.members.split(",")]
+        return {
+            "recipe": self.recipe,
+            "members": members,
+            "combine": self.combine,
+            "random_state": self.seed,
+        }
+
+
+def command(function: Callable[..., None]) -> Callable[..., None]:
+    """Spread each dataclass parameter into its options, add --quiet, and run in the console."""
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    own = inspect.signature(function).parameters.values()
+    groups: dict[str, Any] = {p.name: p.annotation for p in own if is_dataclass(p.annotation)}
+    parameters = [p.replace(kind=keyword) for p in own if p.name not in groups]
+    for field in (field for group in groups.values() for field in fields(group)):
+        parameters.append(
+            inspect.Parameter(field.name, keyword, default=field.default, annotation=field.type)
+        )
+    parameters.append(inspect.Parameter("quiet", keyword, default=False, annotation=Quiet))
+
+    @functools.wraps(function)
+    def run(*, quiet: bool, **given: Any) -> None:
+        for name, group in groups.items():
+            given[name] = group(**{field.name: given.pop(field.name) for field in fields(group)})
+        with console.running(quiet=quiet):
+            function(**given)
+
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {p.name: p.annotation for p in parameters}
+    return run

@@ -1,0 +1,1 @@
+"""The users' jobs: train, save, predict, evaluate, ablate and explain."""

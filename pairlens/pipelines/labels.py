@@ -1,0 +1,112 @@
+"""Check the labels, weights and groups that go with the rows."""
+
+from collections.abc import Mapping, Set
+from typing import Any
+
+import numpy as np
+
+from pairlens.errors import InputError, InputTypeError
+
+_ANSWERS = {
+    **dict.fromkeys(("0", "-1", "no", "n", "false"), False),
+    **dict.fromkeys(("1", "yes", "y", "true"), True),
+}
+
+
+def as_column(values: Any, n_rows: int, name: str) -> np.ndarray:
+    """One value for each row, none of them missing."""
+    if values is None or isinstance(values, str | Mapping | Set) or not np.iterable(values):
+        raise InputTypeError(f"{name} must have one value for each row, but it is {values!r:.40}.")
+    source = values.to_numpy() if hasattr(values, "to_numpy") else values
+    column = source if isinstance(source, np.ndarray) else np.array(list(source), object)
+    if column.ndim == 2 and column.shape[1] == 1:
+        column = column[:, 0]
+    if column.ndim != 1 or len(column) != n_rows:
+        size = f"{len(column):,} values" if column.ndim == 1 else f"the shape {column.shape}"
+        raise InputError(f"X has {n_rows:,} rows, but {name} has {size}. Give one for each row.")
+    items = column.tolist()
+    for row, item in enumerate(items):
+        if item is None or (not isinstance(item, str) and str(item) in ("nan", "<NA>", "NaT")):
+            raise InputError(f"Row {row} of {name} is missing ({item}). Leave such rows out.")
+    if len({isinstance(item, str) for item in items}) > 1:
+        raise InputTypeError(f"{name} mixes strings with other values. Use one kind.")
+    return (
+        np.array(items)
+        if column.dtype == object and np.isscalar(items[0] if items else 0)
+        else column
+    )
+
+
+def as_scores(y: Any, n_rows: int) -> np.ndarray:
+    """Finite numbers."""
+    column = as_column(y, n_rows, "y")
+    if column.dtype.kind not in "biuf":
+        raise InputTypeError(
+            f"Scores must be numbers, but the labels include {column.tolist()[0]!r}. "
+            "For classes, use PairClassifier or --task classify."
+        )
+    if not np.isfinite(column).all():
+        raise InputError(f"Row {np.argmin(np.isfinite(column))} of y is infinite. Correct it.")
+    return column.astype(np.float64)
+
+
+def as_classes(y: Any, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """The sorted classes, and each row's place among them."""
+    column = as_column(y, n_rows, "y")
+    if column.dtype.kind not in "biufU":
+        raise InputTypeError("Classes must be strings, whole numbers or booleans.")
+    classes, numbers = np.unique(column, return_inverse=True)
+    if classes.dtype.kind == "f" and len(classes) > 2 and (classes % 1 != 0).any():
+        raise InputError("The labels are scores. Use SimilarityRegressor or --task regress.")
+    return classes, numbers
+
+
+def as_weights(weights: Any, n_rows: int) -> np.ndarray | None:
+    """Weights of 0 or more."""
+    if weights is None:
+        return None
+    column = as_column(weights, n_rows, "sample_weight")
+    if column.dtype.kind not in "biuf" or not (np.isfinite(column) & (column >= 0)).all():
+        raise InputError("sample_weight must hold finite numbers of 0 or more.")
+    return column.astype(np.float64)
+
+
+def as_groups(groups: Any, n_rows: int) -> np.ndarray | None:
+    """Each row's group, as a number."""
+    if groups is None:
+        return None
+    return np.unique(as_column(groups, n_rows, "groups"), return_inverse=True)[1]
+
+
+def spelling(label: Any) -> str:
+    """What two labels have in common if they name one class: "Yes" and "yes ", or 1 and 1.0."""
+    if isinstance(label, float) and label.is_integer():
+        label = int(label)
+    return str(label).strip().casefold()
+
+
+def answer(label: Any) -> bool | None:
+    """Whether the label says yes or no; None if it says neither."""
+    return _ANSWERS.get(spelling(label))
+
+
+def class_numbers(labels: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    """Each label's place among a model's classes. "yes" finds the class 1, and the like."""
+    known = classes.tolist()
+    numbers: dict[Any, int] = {spelling(label): place for place, label in enumerate(known)}
+    answers = [answer(label) for label in known]
+    if len(known) == 2 and set(answers) == {False, True}:
+        numbers = {
+            word: answers.index(yes) for word, yes in _ANSWERS.items() if word != "-1"
+        } | numbers
+    exact = {label: place for place, label in enumerate(known)}
+    distinct, places = np.unique(labels, return_inverse=True)
+    found = [exact.get(label, numbers.get(spelling(label), -1)) for label in distinct.tolist()]
+    if -1 in found:
+        unknown = [repr(x) for x, place in zip(distinct.tolist(), found, strict=True) if place < 0]
+        shown = ", ".join(unknown[:5]) + (f" and {len(unknown) - 5} more" if unknown[5:] else "")
+        raise InputError(
+            f"The model does not know the labels {shown}. "
+            f"Its classes are {', '.join(map(repr, known))}."
+        )
+    return np.array(found, int)[places]

@@ -1,0 +1,171 @@
+"""A predictor as a model file, and back. docs/models.md describes the format."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from tokenize import TokenError
+from typing import Any
+
+import numpy as np
+
+from pairlens.ensemble.ensemble import Ensemble, Scaler
+from pairlens.ensemble.linear import Linear
+from pairlens.ensemble.members import Member
+from pairlens.ensemble.shapes import require
+from pairlens.ensemble.support_vectors import SupportVectors
+from pairlens.ensemble.trees import Trees
+from pairlens.errors import FileAccessError, InputError, PairlensError
+from pairlens.features.custom import Feature
+from pairlens.features.extractor import Extractor, make_extractor
+from pairlens.features.registry import COLUMNS
+from pairlens.pipelines.archive import DAMAGE, checksum, read_archive, write_archive
+from pairlens.pipelines.predictor import Predictor, check_threshold
+
+FORMAT = "pairlens-model"
+FORMAT_VERSION = 1
+_KINDS: dict[str, Any] = {"linear": Linear, "support_vectors": SupportVectors, "trees": Trees}
+_SETTINGS = {"recipe", "members", "combine", "random_state"}
+_UPGRADE = "Upgrade pairlens, or train the model again."
+
+Arrays = dict[str, np.ndarray]
+
+
+def write_model(predictor: Predictor, path: str | os.PathLike[str]) -> None:
+    """Refuses a predictor that holds the user's own code."""
+    arrays: Arrays = {}
+    manifest = {"format": FORMAT, "format_version": FORMAT_VERSION}
+    write_archive(path, manifest | _describe(predictor, "", arrays), arrays)
+
+
+def _describe(predictor: Predictor, folder: str, arrays: Arrays) -> dict[str, Any]:
+    extractor, ensemble = predictor.extractor, predictor.ensemble
+    own = (
+        [f"feature {f.name!r}" for f in extractor.features if isinstance(f, Feature)]
+        if extractor
+        else []
+    )
+    own += [f"member {m.name!r}" for m in ensemble.members if not isinstance(m, Member)]
+    if own:
+        raise InputError(
+            f"A model file holds no code, so it cannot hold your own {', '.join(own)}. "
+            "Store this model with pickle or joblib.dump."
+        )
+
+    def store(place: str, parts: Any) -> None:
+        arrays.update({f"{folder}{place}/{name}": part for name, part in parts._asdict().items()})
+
+    def describe(place: str, member: Any) -> dict[str, str]:
+        store(place, member.arrays)
+        kind = next(name for name, kind in _KINDS.items() if isinstance(member.arrays, kind))
+        return {"name": member.name, "kind": kind, "link": member.link}
+
+    store("scaler", ensemble.scaler)
+    return {
+        "features": predictor.feature_names,
+        "extraction": extractor
+        and {
+            "symmetric": extractor.symmetric,
+            "analyzer": extractor.analyzer,
+            "tables": extractor.table_hashes(),
+        },
+        "classes": None if predictor.classes is None else predictor.classes.tolist(),
+        "label_range": list(ensemble.label_range),
+        "threshold": predictor.threshold,
+        "members": [describe(f"member{i}", member) for i, member in enumerate(ensemble.members)],
+        "stacker": ensemble.stacker and describe("stacker", ensemble.stacker),
+        "settings": predictor.settings,
+        "card": predictor.card,
+    }
+
+
+def read_model(path: Path) -> Predictor:
+    """The file is not trusted: all of it is checked before compiled code reads any."""
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise FileAccessError(f"Cannot read the model {path}: {error.strerror}.") from None
+    try:
+        with file:
+            start = file.read(2)
+            if start != b"PK":
+                hint = (
+                    " It looks like a pickle, which could run code." if start[:1] == b"\x80" else ""
+                )
+                raise InputError(f"it is not a model file.{hint} Make one with `pairlens train`.")
+            manifest, arrays = read_archive(file)
+        require(manifest.get("format") == FORMAT, "its manifest is not ours")
+        if (version := manifest["format_version"]) > FORMAT_VERSION:
+            raise InputError(f"its format, version {version}, is newer than this one. {_UPGRADE}")
+        predictor = _rebuild(manifest, "", arrays)
+        require(manifest["checksum"] == checksum(manifest, arrays), "its checksum does not match")
+    except InputError as error:
+        raise InputError(f"Cannot use {path}: {error}") from None
+    except PairlensError:
+        raise
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        ArithmeticError,
+        SyntaxError,
+        TokenError,
+        *DAMAGE,
+    ) as error:
+        reason = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
+        raise InputError(
+            f"The model {path} is damaged or was altered ({reason:.100}). Copy or train it again."
+        ) from None
+    return predictor
+
+
+def _extractor(names: list[str], extraction: Mapping[str, Any]) -> Extractor:
+    if unknown := [name for name in names if name not in COLUMNS]:
+        raise InputError(f"this version does not know its feature {unknown[0]!r:.60}. {_UPGRADE}")
+    extractor = make_extractor(names, extraction["symmetric"], extraction["analyzer"], None)
+    require(extractor.names == names, "a feature is named twice")
+    ours, theirs = extractor.table_hashes(), extraction["tables"]
+    if differing := [name for name in ours | theirs if ours.get(name) != theirs.get(name)]:
+        raise InputError(
+            f"it needs a table {differing[0]!r:.60} that this version lacks. {_UPGRADE}"
+        )
+    return extractor
+
+
+def _classes(labels: Any) -> np.ndarray | None:
+    if labels is None:
+        return None
+    kinds = set(map(type, labels))
+    plain = isinstance(labels, list) and len(kinds) == 1 and kinds <= {str, int, float, bool}
+    require(plain and len(set(labels)) == len(labels) > 1, "its classes are not distinct labels")
+    require(len(labels) * max(len(str(label)) for label in labels) < 10**7, "its classes are huge")
+    return np.array(labels)
+
+
+def _rebuild(manifest: Mapping[str, Any], folder: str, arrays: Arrays) -> Predictor:
+    def fetch(place: str, kind: Any) -> Any:
+        return kind._make(arrays[f"{folder}{place}/{name}"] for name in kind._fields)
+
+    def member(place: str, entry: Mapping[str, str]) -> Member:
+        link: Any = entry["link"]
+        return Member(str(entry["name"]), fetch(place, _KINDS[entry["kind"]]), link)
+
+    names, extraction = manifest["features"], manifest["extraction"]
+    require(isinstance(names, list) and set(map(type, names)) == {str}, "it names no features")
+    extractor = None if extraction is None else _extractor(names, extraction)
+    classes = _classes(manifest["classes"])
+    low, high = map(float, manifest["label_range"])
+    ensemble = Ensemble(
+        scaler=fetch("scaler", Scaler),
+        members=tuple(member(f"member{i}", entry) for i, entry in enumerate(manifest["members"])),
+        stacker=None if manifest["stacker"] is None else member("stacker", manifest["stacker"]),
+        n_classes=0 if classes is None else len(classes),
+        label_range=(low, high),
+    )
+    ensemble.validate(len(names))
+    require(manifest["settings"].keys() == _SETTINGS, "its settings are not ours")
+    require(isinstance(manifest["card"], dict), "its card is not an object")
+    threshold = check_threshold(manifest["threshold"], ensemble.n_classes)
+    return Predictor(
+        extractor, names, ensemble, classes, threshold, manifest["settings"], manifest["card"]
+    )

@@ -1,0 +1,58 @@
+"""A trained model as arrays. The estimators and the command line both wrap it."""
+
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from pairlens.ensemble.ensemble import Ensemble
+from pairlens.errors import InputError
+from pairlens.features.chunks import Chunk, map_chunks
+from pairlens.features.extractor import Extractor
+from pairlens.features.inputs import as_pairs
+from pairlens.pipelines.tables import as_table
+
+
+def check_threshold(threshold: Any, n_classes: int) -> float | None:
+    """The threshold, if it suits a model with this many classes."""
+    if threshold is None:
+        return None
+    if not isinstance(threshold, Real) or not 0 <= float(threshold) <= 1:
+        raise InputError(f"threshold must be a probability from 0 to 1, not {threshold!r}.")
+    if n_classes != 2:
+        raise InputError(f"A threshold needs two classes, but there are {n_classes}. Leave it out.")
+    return float(threshold)
+
+
+@dataclass(frozen=True)
+class Predictor:
+    """Everything that a model file holds."""
+
+    extractor: Extractor | None  # None when the features are precomputed
+    feature_names: list[str]
+    ensemble: Ensemble
+    classes: np.ndarray | None  # None for scores
+    threshold: float | None
+    settings: dict[str, Any]  # recipe, members, combine and random_state, to refit with
+    card: dict[str, Any]
+
+    def chunk_outputs(self, chunk: Chunk) -> np.ndarray:
+        """The `outputs` of one chunk of texts."""
+        assert self.extractor is not None
+        return self.ensemble.predict(self.extractor.extract_chunk(chunk))
+
+    def outputs(self, X: Any, n_jobs: int | None = None) -> np.ndarray:
+        """One column of scores, or a column of probabilities for each class."""
+        if self.extractor is None:
+            return self.ensemble.predict(as_table(X, self.feature_names))
+        parts = map_chunks(self.chunk_outputs, as_pairs(X), n_jobs, "Scoring pairs")
+        return np.concatenate([np.zeros((0, self.ensemble.n_classes or 1)), *parts])
+
+    def decide(self, outputs: np.ndarray) -> np.ndarray:
+        """The scores or labels that `outputs` stand for. A tie goes to the first class."""
+        if self.classes is None:
+            return outputs[:, 0]
+        if self.threshold is None:
+            return self.classes[outputs.argmax(axis=1)]
+        return self.classes[(outputs[:, 1] >= self.threshold).astype(int)]

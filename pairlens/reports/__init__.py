@@ -1,0 +1,1 @@
+"""Results become terminal tables, plots and web pages. Everything here takes plain data."""

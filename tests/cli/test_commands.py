@@ -1,0 +1,174 @@
+import csv
+import gzip
+import io
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import pairlens
+
+QUICK = ("--members", "svm")
+
+
+def rows(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def write(name, header, body):
+    with open(name, "w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([header, *body])
+
+
+def test_version_and_help(run):
+    assert run("--version").out == f"pairlens {pairlens.__version__}\n"
+    assert "extract" in run("--help").out
+
+
+def test_extract_writes_kept_columns_features_and_label(run, examples, table, scores):
+    ran = run("extract", examples / "train.csv", "--keep", "topic")
+    found = rows(ran.out)
+    names = list(pairlens.PairFeatures().get_feature_names_out())
+    assert list(found[0]) == ["topic", *names, "label"]
+    np.testing.assert_array_equal(np.float32([[row[n] for n in names] for row in found]), table)
+    assert [float(row["label"]) for row in found] == scores.tolist()
+    assert "texts in 'text_a' and 'text_b'" in ran.err
+    assert run("extract", examples / "train.csv", "--quiet").err == ""
+
+
+def test_train_then_predict_and_evaluate_match_python(run, examples, regressor):
+    run("train", examples / "train.csv", "-o", "m.pairlens")
+    test = pairlens.read_pairs(examples / "test.csv")
+    expected = regressor.predict(test.X)
+    found = rows(run("predict", examples / "test.csv", "--model", "m.pairlens").out)
+    assert list(found[0]) == ["topic", "text_a", "text_b", "score", "prediction"]
+    assert [float(row["prediction"]) for row in found] == expected.tolist()
+    figures = json.loads(
+        run("evaluate", examples / "test.csv", "--model", "m.pairlens", "--json").out
+    )
+    assert figures["n"] == 30
+    assert figures["pearson"] == pytest.approx(np.corrcoef(expected, test.y)[0, 1])
+
+
+def test_words_make_a_classifier_and_unlabelled_rows_are_counted(run, pairs, answers):
+    lines = [
+        json.dumps({"premise": a, "hypothesis": b, "label": y})
+        for (a, b), y in zip(pairs, ["-", *answers[1:]], strict=True)
+    ]
+    Path("p.jsonl.gz").write_bytes(gzip.compress("\n".join(lines).encode()))
+    assert (
+        "left out 1 row with no label (line 1)" in run("train", "p.jsonl.gz", "-o", "m", *QUICK).err
+    )
+    found = rows(run("predict", "p.jsonl.gz", "--model", "m", "--keep", "label").out)
+    assert len(found) == 90
+    assert list(found[0]) == ["label", "prediction", "p_no", "p_yes"]
+    figures = json.loads(run("evaluate", "p.jsonl.gz", "--model", "m", "--json").out)
+    assert {"n": 89}.items() <= figures.items()
+    assert {"accuracy", "f1_macro", "f1"} <= figures.keys()
+
+
+def test_whole_numbers_need_a_task(run, pairs, scores):
+    write("p.csv", ["a", "b", "label"], [(*p, int(s)) for p, s in zip(pairs, scores, strict=True)])
+    assert "--task" in run("train", "p.csv", "-o", "m", status=2).err
+    run("train", "p.csv", "p.csv", "-o", "m", "--task", "regress", *QUICK)
+    card = json.loads(run("info", "m", "--json").out)
+    assert (card["task"], card["training_pairs"]) == ("regress", 180)
+
+
+@pytest.mark.parametrize("extension", ["csv", "parquet", "npz"])
+def test_training_on_extracted_features_ignores_the_kept_columns(run, examples, extension):
+    file = f"f.{extension}"
+    run("extract", examples / "train.csv", "--keep", "topic,score", "-o", file)
+    run("train", file, "--features", "precomputed", "--group", "topic", "-o", "staged", *QUICK)
+    run(
+        "train",
+        examples / "train.csv",
+        "--features",
+        "classic",
+        "--group",
+        "topic",
+        "-o",
+        "direct",
+        *QUICK,
+    )
+    staged = run("predict", file, "--model", "staged", "--keep", "").out
+    assert staged == run("predict", examples / "train.csv", "--model", "direct", "--keep", "").out
+    assert json.loads(run("evaluate", file, "--model", "staged", "--json").out)["n"] == 90
+
+
+def test_an_input_column_is_never_overwritten(run):
+    ran = run("predict", "-", stdin="text_a,text_b,prediction\nA dog.,A cat.,mine\n")
+    assert rows(ran.out)[0]["prediction"] == "mine"
+    assert "the new one is 'prediction_2'" in ran.err
+
+
+def test_a_file_with_only_a_header_gives_a_header(run):
+    assert run("predict", "-", stdin="text_a,text_b\n").out.split() == ["text_a,text_b,prediction"]
+
+
+def test_features_and_info(run):
+    assert len(json.loads(run("features", "--features", "classic", "--json").out)) == 47
+    assert "jiang_conrath" in run("features").out
+    assert "CC BY-SA" in run("info", "similarity").out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("extract missing.csv", "missing.csv"),
+        ("extract p.csv --a nope", "no column 'nope'"),
+        ("extract p.csv --features nope", "no feature 'nope'"),
+        ("extract p.csv -o p.csv", "also an input"),
+        ("extract p.csv -o out.docx", "extension"),
+        ("extract p.csv -o out.csv", "p.csv, line 3: text a has 5,001 tokens"),
+        ("evaluate p.csv", "p.csv, line 3: text a has 5,001 tokens"),
+        ("predict p.csv --model nope", "no model 'nope'"),
+        ("predict p.csv --model p.csv", "not a model file"),
+        ("train p.csv -o nowhere/m", "no folder"),
+        ("train p.csv -o m --task regress", "at least 4"),
+        ("train p.csv -o m --features precomputed --label score", "no feature columns"),
+    ],
+)
+def test_a_mistake_gets_one_short_line_and_status_2(run, arguments, message):
+    write(
+        "p.csv", ["text_a", "text_b", "score"], [("A dog.", "A cat.", 1.5), ("a " * 5001, "b", 2.5)]
+    )
+    ran = run(*arguments.split(), "--quiet", status=2)
+    assert message in ran.err
+    assert ran.err.count("\n") == 1
+    assert os.listdir() == ["p.csv"]
+
+
+def test_predicting_imports_no_scikit_learn(examples):
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-m",
+        "pairlens",
+        "predict",
+        examples / "test.csv",
+    ]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "numba" in imports
+    assert "sklearn" not in imports
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_terminal_sees_a_progress_bar(examples, tmp_path):
+    ours, theirs = os.openpty()
+    command = [
+        sys.executable,
+        "-m",
+        "pairlens",
+        "extract",
+        examples / "test.csv",
+        "-o",
+        tmp_path / "f.csv",
+    ]
+    subprocess.run(command, stderr=theirs, check=True, env=os.environ | {"TERM": "xterm"})
+    assert b"Extracting features" in os.read(ours, 10**5)
