@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from pairlens.features.custom import Feature
     from pairlens.features.transformer import PairFeatures
     from pairlens.io import read_pairs
+    from pairlens.pipelines.ablation import ablate
+    from pairlens.pipelines.batch import extract_file, predict_file
     from pairlens.pipelines.comparison import compare
     from pairlens.pipelines.estimators import PairClassifier, SimilarityRegressor
     from pairlens.pipelines.evaluation import evaluate
@@ -27,9 +29,12 @@ __all__ = [
     "PairlensWarning",
     "SimilarityRegressor",
     "__version__",
+    "ablate",
     "compare",
     "evaluate",
+    "extract_file",
     "load",
+    "predict_file",
     "read_pairs",
     "save",
 ]
@@ -39,8 +44,11 @@ _MODULES = {
     "PairClassifier": "pipelines.estimators",
     "PairFeatures": "features.transformer",
     "SimilarityRegressor": "pipelines.estimators",
+    "ablate": "pipelines.ablation",
     "compare": "pipelines.comparison",
     "evaluate": "pipelines.evaluation",
+    "extract_file": "pipelines.batch",
+    "predict_file": "pipelines.batch",
     "load": "pipelines.models",
     "read_pairs": "io",
     "save": "pipelines.models",

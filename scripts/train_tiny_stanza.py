@@ -56,7 +56,8 @@ def train(folder: Path) -> None:
         Path(gold).write_text("".join(f"{block}\n\n" for _, block in sentences), "utf-8")
         Path(plain).write_text(" ".join(text for text, _ in sentences) + "\n\n", "utf-8")
         prepare_tokenizer_data.main([plain, gold, "-o", labels, "-m", mwt])
-        tokens = f"--txt_file {plain} --label_file {labels} --mwt_json_file {mwt} --conll_file {out}".split()
+        tokens = f"--txt_file {plain} --label_file {labels} --mwt_json_file {mwt}".split()
+        tokens += ["--conll_file", out]
         tokens += (
             f"--dev_txt_file {plain} --dev_label_file {labels} --dev_conll_gold {gold}".split()
         )

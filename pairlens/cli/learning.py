@@ -41,6 +41,13 @@ def train(
     ],
     features: Features = "full",
     group: Group = None,
+    min_precision: Annotated[
+        float | None,
+        Option(
+            metavar="P",
+            help="For two classes: choose the threshold with the best recall at this precision.",
+        ),
+    ] = None,
     jobs: Jobs = None,
     label: Label = None,
     *,
@@ -64,9 +71,19 @@ def train(
         files, features=columns, extra={"--group": group}, **reading.keywords(label=label)
     )
     model = _estimator(rows.y, features, jobs, learning, extraction)
+    if min_precision is not None:
+        if not hasattr(model, "min_precision"):
+            raise InputError("--min-precision needs labels of two classes, but these are scores.")
+        model.set_params(min_precision=min_precision)
     with rows.naming_lines():
         model.fit(rows.X, rows.y, groups=rows.extra.get("--group"))
     save(model, output)
+    if figures := model.predictor_.card.get("out_of_fold"):
+        print(
+            f"Threshold {model.threshold_:.3f} for {model.classes_.item(1)!r}. Out of fold, it "
+            f"gives precision {figures['precision']:.3f} and recall {figures['recall']:.3f}; "
+            f"at 0.5, recall is {figures['recall_at_0.5']:.3f}."
+        )
     console.note(f"Wrote {output}: a {type(model).__name__} trained on {len(rows.y):,} pairs.")
 
 
@@ -132,4 +149,67 @@ def evaluate(
         )
     if report:
         result.to_html(report)
+    console.print_json(result.to_dict()) if json else console.show(page(result.to_dict()))
+
+
+def ablate(
+    file: Annotated[str, Argument(metavar="TRAIN", help="A labelled pair file.")],
+    test: Annotated[
+        str | None, Option(metavar="FILE", help="Score on this file. Default: cross-validation.")
+    ] = None,
+    features: Features = "full",
+    study: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME",
+            help="only, without, member, permutation, curve or all. Default: the first three.",
+        ),
+    ] = None,
+    cv: Annotated[int, Option(metavar="N", help="Folds of the cross-validation.")] = 5,
+    group: Group = None,
+    scoring: Annotated[
+        str | None, Option(metavar="NAME", help="Default: pearson or accuracy.")
+    ] = None,
+    json: Json = False,
+    report: Report = None,
+    output: Annotated[
+        str | None,
+        Option("-o", "--output", metavar="OUT", help="Also write the rows: .md, .tex, .csv, ..."),
+    ] = None,
+    jobs: Annotated[int, Option(metavar="N", help="Threads; -1 for all cores.")] = -1,
+    label: Label = None,
+    *,
+    learning: Learning,
+    extraction: Extraction,
+    reading: Reading,
+) -> None:
+    """Find which features and members earn their place."""
+    from pairlens.io import check_output
+    from pairlens.pipelines import ablation
+    from pairlens.pipelines.labelled_files import read_labelled
+    from pairlens.reports.ablation import page
+
+    check_output(report, [file, test])
+    check_output(output, [file, test], table=not str(output).lower().endswith((".md", ".tex")))
+    options = reading.keywords(label=label)
+    columns: list[str] | None = [] if features == "precomputed" else None
+    rows = read_labelled([file], features=columns, extra={"--group": group}, **options)
+    held = None
+    if test:
+        held = read_labelled([test], features=getattr(rows.X, "columns", None), extra={}, **options)
+    with rows.naming_lines(held):
+        result = ablation.ablate(
+            _estimator(rows.y, features, jobs, learning, extraction),
+            rows.X,
+            rows.y,
+            test=(held.X, held.y) if held else None,
+            cv=cv,
+            groups=rows.extra.get("--group"),
+            studies=study,
+            scoring=scoring,
+        )
+    if report:
+        result.to_html(report)
+    if output:
+        result.write(output)
     console.print_json(result.to_dict()) if json else console.show(page(result.to_dict()))

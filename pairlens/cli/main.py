@@ -22,6 +22,7 @@ for function in (
     learning.train,
     scoring.predict,
     learning.evaluate,
+    learning.ablate,
     describing.features,
     describing.info,
 ):

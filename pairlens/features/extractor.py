@@ -1,6 +1,7 @@
 """Compute chosen features for any number of pairs, a chunk at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +10,7 @@ import numpy as np
 from pairlens.errors import InputError, TextTooLongError
 from pairlens.features.batch import PairBatch
 from pairlens.features.chunks import Chunk, map_chunks
-from pairlens.features.custom import Feature, analysed_text, feature_values
+from pairlens.features.custom import AnalysedText, Feature, analysed_text, feature_values
 from pairlens.features.family import Family
 from pairlens.features.inputs import Pair
 from pairlens.features.registry import FAMILIES, FAMILY_OF, Selection, select
@@ -18,6 +19,9 @@ from pairlens.lexicon.vectors import default_vectors, wordllama_hash
 from pairlens.text.analyzers import check_analyzer, load_analyzer
 from pairlens.text.cleaning import clean
 from pairlens.text.limits import MOST_CHARACTERS, MOST_TOKENS
+
+Clock = Callable[[str], AbstractContextManager[object]]
+no_clock: Clock = nullcontext
 
 
 def _canonical_key(cleaned: str) -> tuple[str, str]:
@@ -87,24 +91,28 @@ class Extractor:
         _refuse_long(tokens, MOST_TOKENS, "tokens", chunk)
         return batch
 
-    def table(self, batch: PairBatch, chunk: Chunk) -> np.ndarray:
-        """The features of a chunk that `batch` analysed."""
+    def table(self, batch: PairBatch, chunk: Chunk, clock: Clock = no_clock) -> np.ndarray:
+        """The features of a chunk that `batch` analysed. `clock` times each family."""
         table = np.zeros((len(chunk.pairs), len(self.features)), np.float32)
         for name, (sources, places) in self._plan.items():
-            table[:, places] = _family_values(FAMILIES[name], batch)[:, sources]
+            with clock(name):
+                table[:, places] = _family_values(FAMILIES[name], batch)[:, sources]
         if self._custom:
-            texts = [
-                (analysed_text(a, batch.analysis, i), analysed_text(b, batch.analysis, j))
-                for (a, b), (i, j) in zip(chunk.pairs, batch.given.tolist(), strict=True)
-            ]
-            for row, (a, b) in enumerate(texts):
-                # Texts that are equal once cleaned still differ to a function that reads `.text`.
-                tied = self.symmetric and len(set(batch.given[row])) == 1 and b.text < a.text
-                if batch.swapped[row] or tied:
-                    texts[row] = b, a
+            with clock("objects"):
+                texts = list(self._analysed_pairs(batch, chunk))
             for place, feature in self._custom.items():
-                table[:, place] = feature_values(feature, texts, chunk.first_row)
+                with clock(feature.name):
+                    table[:, place] = feature_values(feature, texts, chunk.first_row)
         return table
+
+    def _analysed_pairs(
+        self, batch: PairBatch, chunk: Chunk
+    ) -> Iterator[tuple[AnalysedText, AnalysedText]]:
+        for (a, b), (i, j), swapped in zip(chunk.pairs, batch.given, batch.swapped, strict=True):
+            first, second = analysed_text(a, batch.analysis, i), analysed_text(b, batch.analysis, j)
+            # Texts that are equal once cleaned still differ to a function that reads `.text`.
+            turned = swapped or (self.symmetric and i == j and b < a)
+            yield (second, first) if turned else (first, second)
 
     def extract_chunk(self, chunk: Chunk) -> np.ndarray:
         """One float32 row for each pair of the chunk."""

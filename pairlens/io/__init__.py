@@ -4,7 +4,7 @@ from pairlens.io.labels import LabelReader, parse_labels
 from pairlens.io.limits import MAX_TEXT_CHARACTERS
 from pairlens.io.output import TableWriter, write_table
 from pairlens.io.pairs import PairFile, PairRows, Pairs, open_pairs, read_pairs
-from pairlens.io.paths import atomic_path, check_output
+from pairlens.io.paths import atomic_path, check_output, write_text
 from pairlens.io.table import ReadOptions, Rows, Table, open_table, read_table
 
 __all__ = [
@@ -25,4 +25,5 @@ __all__ = [
     "read_pairs",
     "read_table",
     "write_table",
+    "write_text",
 ]

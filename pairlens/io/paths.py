@@ -71,6 +71,14 @@ def atomic_path(path: PathLike) -> Iterator[Path]:
             temporary.unlink(missing_ok=True)
 
 
+def write_text(path: PathLike | None, text: str) -> str:
+    """Write `text` to `path` as UTF-8, whole or not at all, if there is a path. Returns `text`."""
+    if path is not None:
+        with atomic_path(path) as temporary:
+            temporary.write_bytes(text.encode())
+    return text
+
+
 @contextmanager
 def _writing(path: PathLike) -> Iterator[None]:
     try:

@@ -79,7 +79,7 @@ class PairEstimator(BaseEstimator):
         if not predictor.extractor and names != unnamed(len(names)):
             self.feature_names_in_ = self.feature_names_
         if predictor.classes is not None:
-            self.classes_ = predictor.classes
+            self.classes_, self.threshold_ = predictor.classes, predictor.threshold
         return self
 
     def _predictor(self) -> Predictor:
@@ -143,11 +143,16 @@ class PairClassifier(ClassifierMixin, PairEstimator):
     threshold : float, optional
         With two classes, predict `classes_[1]` from this probability up. It can be changed
         without fitting again.
+    min_precision : float, optional
+        With two classes, let `fit` choose the threshold: the one with the best recall at this
+        precision or more, on held-out folds. A `threshold` overrides it.
 
     Attributes
     ----------
     classes_ : ndarray
         The labels, sorted.
+    threshold_ : float or None
+        The threshold that `fit` chose or was given.
     feature_names_ : ndarray of str
         The features that the model uses.
 
@@ -173,6 +178,7 @@ class PairClassifier(ClassifierMixin, PairEstimator):
         n_jobs: int | None = None,
         random_state: Any = 0,
         threshold: float | None = None,
+        min_precision: float | None = None,
     ) -> None:
         super().__init__(
             features,
@@ -187,6 +193,7 @@ class PairClassifier(ClassifierMixin, PairEstimator):
             random_state=random_state,
         )
         self.threshold = threshold
+        self.min_precision = min_precision
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Each class's probability, in the order of `classes_`; under a vote, its share."""
@@ -194,4 +201,6 @@ class PairClassifier(ClassifierMixin, PairEstimator):
 
     def _predictor(self) -> Predictor:
         fitted = super()._predictor()
+        if self.threshold is None and self.min_precision is not None:
+            return fitted
         return replace(fitted, threshold=check_threshold(self.threshold, len(self.classes_)))

@@ -78,12 +78,13 @@ class LabelledRows:
     places: list[str]  # each row's file and line
 
     @contextmanager
-    def naming_lines(self) -> Iterator[None]:
-        """Say where in the files a text that is too long stands."""
+    def naming_lines(self, then: "LabelledRows | None" = None) -> Iterator[None]:
+        """Say where in the files a text that is too long stands. The rows of `then` follow."""
         try:
             yield
         except TextTooLongError as error:
-            raise InputError(f"{self.places[error.row]}: {error.problem}") from None
+            places = self.places + (then.places if then else [])
+            raise InputError(f"{places[error.row]}: {error.problem}") from None
 
 
 def _whole(table: Table, chunks: Iterator[Any]) -> Any:

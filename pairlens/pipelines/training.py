@@ -10,12 +10,16 @@ from sklearn.utils import check_random_state
 
 from pairlens.ensemble.ensemble import Ensemble
 from pairlens.ensemble.fitting import Plan, fit_ensemble, make_plan
+from pairlens.ensemble.folds import make_folds
 from pairlens.errors import InputError
+from pairlens.features.costs import Costs
 from pairlens.features.extractor import Extractor, make_extractor
 from pairlens.features.inputs import as_pairs
 from pairlens.pipelines.labels import as_classes, as_groups, as_scores, as_weights
 from pairlens.pipelines.predictor import Predictor, check_threshold
 from pairlens.pipelines.tables import as_table, column_names, unnamed
+from pairlens.pipelines.thresholds import check_precision, threshold_for_precision
+from pairlens.progress import stage
 from pairlens.version import __version__
 
 FEWEST_PAIRS = 4
@@ -63,8 +67,21 @@ class Trainer:
         )
         return cls(extractor, plan, settings)
 
+    def table_of(self, rows: Any, costs: Costs | None = None) -> np.ndarray:
+        """The features of checked pairs, or a checked table as it is."""
+        if self.extractor is None:
+            return rows
+        if costs is None:
+            return self.extractor.extract(rows, self.settings["n_jobs"])
+        return costs.extract(self.extractor, rows)
+
     def prepare(
-        self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        groups: Any = None,
+        costs: Costs | None = None,
     ) -> tuple[Examples, list[str], np.ndarray | None]:
         """The examples, the features' names and the classes. All is checked before extraction."""
         rows: Any = as_pairs(X) if self.extractor else as_table(X)
@@ -75,6 +92,7 @@ class Trainer:
             classes, target = as_classes(y, len(rows))
             _check_classes(classes, target[used])
             check_threshold(self.settings["threshold"], len(classes))
+            check_precision(self.settings["min_precision"], len(classes))
         else:
             target = as_scores(y, len(rows))
         group_numbers = as_groups(groups, len(rows))
@@ -85,36 +103,54 @@ class Trainer:
             )
         if weights is not None:
             weights = weights / weights[used].mean()
-        if self.extractor:
-            table, names = (
-                self.extractor.extract(rows, self.settings["n_jobs"]),
-                self.extractor.names,
-            )
-        else:
-            table = np.asarray(rows)
-            names = column_names(X) or unnamed(table.shape[1])
+        table = self.table_of(rows, costs)
+        names = (
+            self.extractor.names if self.extractor else column_names(X) or unnamed(table.shape[1])
+        )
         return Examples(table, target, weights, group_numbers).take(used), names, classes
 
     def fit(self, examples: Examples, names: list[str], classes: np.ndarray | None) -> Predictor:
         """The predictor for what `prepare` returned."""
         members = [member for member in self.plan.members.values() if isinstance(member, str)]
+        card: dict[str, Any] = {
+            "trained_with": f"pairlens {__version__}",
+            "training_pairs": len(examples.target),
+        }
+        threshold = self.settings.get("threshold")
+        if (least := self.settings.get("min_precision")) is not None:
+            held_out = self._held_out_probabilities(examples)
+            threshold, card["out_of_fold"] = threshold_for_precision(
+                examples.target, held_out, least
+            )
         return Predictor(
             extractor=self.extractor,
             feature_names=names,
             ensemble=examples.fit(self.plan, self.settings["n_jobs"]),
             classes=classes,
-            threshold=None if classes is None else self.settings["threshold"],
+            threshold=threshold,
             settings={
                 "recipe": self.settings["recipe"],
                 "members": None if self.settings["members"] is None else members,
                 "combine": self.settings["combine"],
                 "random_state": self.plan.seed,
             },
-            card={
-                "trained_with": f"pairlens {__version__}",
-                "training_pairs": len(examples.target),
-            },
+            card=card,
         )
+
+    def _held_out_probabilities(self, examples: Examples) -> np.ndarray:
+        """Each row's probability of class 1, from a whole ensemble that never saw the row."""
+        if np.bincount(examples.target).min() < 5:
+            raise InputError("Choosing a threshold needs at least 5 examples of each class.")
+        folds = make_folds(
+            examples.target, examples.groups, classifies=True, count=5, seed=self.plan.seed
+        )
+        probabilities = np.zeros(len(examples.target))
+        with stage("Choosing the threshold", len(folds)) as advance:
+            for train, held in folds:
+                ensemble = examples.take(train).fit(self.plan, self.settings["n_jobs"])
+                probabilities[held] = ensemble.predict(examples.table[held])[:, 1]
+                advance(1)
+        return probabilities
 
 
 def _seed(random_state: Any) -> int:

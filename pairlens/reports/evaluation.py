@@ -53,7 +53,7 @@ def page(result: Mapping[str, Any]) -> Page:
             [label, *(f"{n:,}" for n in counts)]
             for label, counts in zip(classes, result["confusion"], strict=True)
         ]
-        grids.append(Grid("Confusion", ["true \\ predicted", *classes], rows))
+        grids.append(Grid("Confusion matrix", ["true \\ predicted", *classes], rows))
     if parts := result.get("by"):
         rows = [
             [
@@ -86,5 +86,7 @@ def figures(
         found = {"Predicted against true": plots.predicted_against_true(labels, predictions)}
     if comparison := result.get("comparison"):
         names = [row["metric"] for row in comparison["rows"]]
-        found["Differences"] = plots.differences(names, comparison["rows"], "first less second")
+        found["The first model against the second"] = plots.differences(
+            names, comparison["rows"], "first less second"
+        )
     return found

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import jinja2
 
-from pairlens.io import atomic_path
+from pairlens.io import write_text
 from pairlens.reports.pages import Page, visible
 
 if TYPE_CHECKING:
@@ -26,11 +26,7 @@ _TEMPLATES.filters["visible"] = visible
 
 def render(template: str, path: str | os.PathLike[str] | None, **content: Any) -> str:
     """Fill a template, and write it to `path` if that is given."""
-    html = _TEMPLATES.get_template(template).render(content)
-    if path is not None:
-        with atomic_path(path) as temporary:
-            temporary.write_text(html, encoding="utf-8")
-    return html
+    return write_text(path, _TEMPLATES.get_template(template).render(content))
 
 
 def _image(figure: "Figure") -> str:

@@ -172,3 +172,38 @@ def test_a_terminal_sees_a_progress_bar(examples, tmp_path):
     ]
     subprocess.run(command, stderr=theirs, check=True, env=os.environ | {"TERM": "xterm"})
     assert b"Extracting features" in os.read(ours, 10**5)
+
+
+def test_ablate_prints_json_and_writes_its_files(run, examples):
+    options = ("--features", "length,ngram", "--json", "--report", "r.html", "-o", "r.md", *QUICK)
+    result = json.loads(run("ablate", examples / "train.csv", "--group", "topic", *options).out)
+    assert result["metric"] == "pearson"
+    assert {row["study"] for row in result["rows"]} == {"only", "without", "member"}
+    assert {"name", "score", "delta", "low", "high", "seconds"} < result["rows"][0].keys()
+    assert "| only | ngram |" in Path("r.md").read_text("utf-8")
+    assert "<img" in Path("r.html").read_text("utf-8")
+
+
+def test_ablate_takes_extracted_features_and_a_test_file(run, examples):
+    for name in ("train.csv", "test.csv"):
+        run("extract", examples / name, "--features", "length,ngram", "-o", name)
+    options = ("--test", "test.csv", "--features", "precomputed", "--study", "only", *QUICK)
+    shown = run("ablate", "train.csv", *options).out
+    assert "30 pairs of a test set" in shown
+    assert "ngram" in shown
+
+
+def test_evaluate_compares_two_models_by_a_column(run, examples):
+    models = ("--model", "similarity") * 2
+    result = json.loads(
+        run("evaluate", examples / "test.csv", *models, "--by", "topic", "--json").out
+    )
+    assert result["comparison"]["rows"][0]["delta"] == 0
+    assert sum(part["n"] for part in result["by"]) == 30
+
+
+def test_train_stores_the_threshold_for_a_least_precision(run, pairs, answers):
+    write("p.csv", ["a", "b", "label"], [(*p, y) for p, y in zip(pairs, answers, strict=True)])
+    printed = run("train", "p.csv", "-o", "m", "--min-precision", 0.7, *QUICK).out
+    assert f"Threshold {pairlens.load('m').threshold:.3f} for 'yes'" in printed
+    assert "recall" in printed

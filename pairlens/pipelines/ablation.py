@@ -1,0 +1,243 @@
+"""Find which features and members earn their place, and whether a difference is real."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from pairlens.ensemble.folds import Split, make_folds
+from pairlens.errors import InputError, InputTypeError, TextTooLongError
+from pairlens.features.costs import Costs
+from pairlens.features.inputs import as_pairs
+from pairlens.features.registry import FAMILIES, FAMILY_OF, SETS, select
+from pairlens.parallel import ordered_map
+from pairlens.pipelines.ablation_result import Ablation, Row
+from pairlens.pipelines.estimators import PairEstimator
+from pairlens.pipelines.labels import as_column, as_groups, as_scores, class_numbers
+from pairlens.pipelines.metrics import Metric, bootstrap, defined, interval
+from pairlens.pipelines.models import load
+from pairlens.pipelines.scoring import Scoring, make_scoring
+from pairlens.pipelines.signature import digest, name_features, name_recipe, signature
+from pairlens.pipelines.studies import FULL, STUDIES, Design, Outputs, curve_sizes
+from pairlens.pipelines.tables import as_table
+from pairlens.pipelines.training import FEWEST_PAIRS, Examples, Trainer
+from pairlens.progress import stage
+
+
+def ablate(
+    estimator: Any,
+    X: Any,
+    y: Any,
+    *,
+    test: tuple[Any, Any] | None = None,
+    cv: Any = 5,
+    groups: Any = None,
+    families: Mapping[str, Sequence[str | int]] | None = None,
+    studies: str | Sequence[str] | None = None,
+    scoring: Any = None,
+    n_jobs: int | None = None,
+) -> Ablation:
+    """Refit a model with parts of it left out, and compare each variant with the whole.
+
+    The features are extracted once. The estimator itself is not changed.
+
+    Parameters
+    ----------
+    estimator : SimilarityRegressor or PairClassifier
+    X, y : the training pairs, or precomputed features, and their labels
+    test : (X, y), optional
+        Score on these. By default, score the pooled predictions of a cross-validation.
+    cv : int, or a scikit-learn splitter that holds each row out at most once
+    groups : one value for each row, optional
+        A group stays together in the folds, and is resampled whole for the intervals.
+    families : dict, optional
+        Each family's name and its columns, as features, built-in families or column numbers.
+    studies : any of "only", "without", "member", "permutation" and "curve", or "all"
+        By default, the first three.
+    scoring : a metric of `evaluate`, or a scikit-learn scorer
+        By default, "pearson" or "accuracy".
+    n_jobs : int, optional
+        How many fits run at once. By default, the estimator's.
+
+    Examples
+    --------
+    >>> import numpy as np, pairlens
+    >>> X = np.random.default_rng(0).normal(size=(80, 2))
+    >>> model = pairlens.SimilarityRegressor("precomputed", members=["svm"])
+    >>> families = {"signal": [0], "noise": [1]}
+    >>> result = ablate(model, X, X[:, 0], families=families, studies="without")
+    >>> [(row.name, row.high < 0) for row in result.rows]
+    [('signal', True), ('noise', False)]
+    """
+    if isinstance(estimator, str | os.PathLike):
+        estimator = load(estimator)
+    if not isinstance(estimator, PairEstimator):
+        raise InputTypeError(
+            f"ablate takes one of our two estimators, not a {type(estimator).__name__}. "
+            "Another estimator can be its one member: members=[estimator], combine='vote'."
+        )
+    trainer, chosen, costs = estimator._trainer(), _studies(studies), Costs()
+    examples, names, classes = trainer.prepare(X, y, groups=groups, costs=costs)
+    measure = make_scoring(scoring, classes, trainer.settings.get("threshold"))
+    columns = _families(families, names, trainer)
+    if test is None:
+        folds = _folds(cv, examples, trainer)
+        splits = [(examples.take(train), examples.take(held)) for train, held in folds]
+        scored = examples.take(np.concatenate([held for _, held in folds]))
+    else:
+        scored = _test_examples(test, trainer, names, classes, len(examples.target))
+        splits = [(examples, scored)]
+
+    sizes = curve_sizes(
+        min(len(train.target) for train, _ in splits), 0 if classes is None else len(classes)
+    )
+    design = Design(trainer.plan, chosen, columns, names, sizes, measure.reads_probabilities)
+    outputs = _run(design, splits, estimator.n_jobs if n_jobs is None else n_jobs)
+    full, bounds, rows = _compare(outputs, scored, measure, trainer.plan.seed)
+    rows = [replace(row, seconds=_seconds(row, design, trainer, costs)) for row in rows]
+    return Ablation(
+        metric=measure.name,
+        full=full,
+        interval=bounds,
+        rows=sorted(rows, key=lambda row: _place(row, measure.name)),
+        n=len(scored.target),
+        scored_on="a test set" if test is not None else f"{len(splits)} held-out folds",
+        signature=signature(
+            features=name_features(trainer.extractor, names),
+            recipe=name_recipe(dict(trainer.settings), list(trainer.plan.members)),
+            seed=trainer.plan.seed,
+            data=digest(examples.table, examples.target, scored.table, scored.target),
+        ),
+    )
+
+
+def _studies(studies: str | Sequence[str] | None) -> list[str]:
+    given = [studies] if isinstance(studies, str) else studies or STUDIES[:3]
+    names = [name.strip() for item in given for name in str(item).split(",")]
+    if unknown := [name for name in names if name not in (*STUDIES, "all")]:
+        raise InputError(f"There is no study {unknown[0]!r}. Use {', '.join(STUDIES)} or all.")
+    return [study for study in STUDIES if study in names or "all" in names]
+
+
+def _families(families: Any, names: list[str], trainer: Trainer) -> dict[str, list[int]]:
+    """Each family's columns. A precomputed column of no known family is a family of its own."""
+    grouped: dict[str, list[int]] = {}
+    if families is None:
+        own = [FAMILY_OF[name].name if name in FAMILY_OF else name for name in names]
+        for column, family in enumerate(trainer.extractor.families if trainer.extractor else own):
+            grouped.setdefault(family, []).append(column)
+        return grouped
+    if not isinstance(families, Mapping) or not families:
+        raise InputTypeError("families maps names to columns: {'overlap': ['ngram', 'lcs'], ...}.")
+    for family, given in families.items():
+        items = [given] if isinstance(given, str) or not isinstance(given, Iterable) else given
+        grouped[str(family)] = sorted({c for item in items for c in _columns(item, names, family)})
+        if not grouped[str(family)]:
+            raise InputError(f"The family {family!r} has no columns.")
+    return grouped
+
+
+def _columns(item: Any, names: list[str], family: str) -> list[int]:
+    item = getattr(item, "name", item)
+    if isinstance(item, Integral) and 0 <= int(item) < len(names):
+        return [int(item)]
+    wanted = select(item) if item not in names and item in (*FAMILIES, *SETS) else [item]
+    if found := [place for place, name in enumerate(names) if name in wanted]:
+        return found
+    raise InputError(
+        f"The family {family!r} names {item!r}, which is not one of the {len(names)} columns."
+    )
+
+
+def _folds(cv: Any, examples: Examples, trainer: Trainer) -> list[Split]:
+    y, plan = examples.target, trainer.plan
+    if isinstance(cv, Integral) and int(cv) >= 2:
+        folds = make_folds(
+            y, examples.groups, classifies=plan.classifies, count=int(cv), seed=plan.seed
+        )
+    elif hasattr(cv, "get_n_splits"):
+        folds = list(cv.split(examples.table, y, examples.groups))
+    elif isinstance(cv, Iterable) and not isinstance(cv, str):
+        folds = [(np.asarray(train), np.asarray(held)) for train, held in cv]
+    else:
+        raise InputError(f"cv must be 2 or more folds, or a splitter; not {cv!r}.")
+    if not folds or np.bincount(np.concatenate([held for _, held in folds])).max() > 1:
+        raise InputError("cv must hold each row out at most once, as KFold does.")
+    for train, _ in folds:
+        counts = np.bincount(y[train], minlength=y.max() + 1) if plan.classifies else [2]
+        if len(train) < FEWEST_PAIRS or min(counts) < 2:
+            raise InputError(
+                f"A fold leaves too little to train on: it needs {FEWEST_PAIRS} rows, and 2 of "
+                "each class. Add labels, or give a test set."
+            )
+    return folds
+
+
+def _test_examples(
+    test: Any, trainer: Trainer, names: list[str], classes: np.ndarray | None, after: int
+) -> Examples:
+    if not isinstance(test, tuple | list) or len(test) != 2:
+        raise InputTypeError("test must be the pairs and their labels: test=(X_test, y_test).")
+    rows = as_pairs(test[0]) if trainer.extractor else as_table(test[0], names)
+    if not len(rows):
+        raise InputError("The test set has no rows.")
+    labels = as_column(test[1], len(rows), "the test set's y")
+    target = as_scores(labels, len(rows)) if classes is None else class_numbers(labels, classes)
+    try:
+        return Examples(trainer.table_of(rows), target)
+    except TextTooLongError as error:  # the test rows count on from the training rows
+        raise TextTooLongError(after + error.row, f"in the test set, {error.problem}") from None
+
+
+def _run(design: Design, splits: list[tuple[Examples, Examples]], n_jobs: int | None) -> Outputs:
+    """Each variant's outputs for the held-out rows of all the splits, in their order."""
+    jobs = [job for train, held in splits for job in design.jobs(train, held)]
+    parts: dict[tuple[str, str], list[np.ndarray]] = {}
+    with stage("Fitting variants", len(jobs)) as advance, threadpool_limits(1):
+        for outputs in ordered_map(lambda job: job(), jobs, n_jobs):
+            for key, part in outputs.items():
+                parts.setdefault(key, []).append(part)
+            advance(1)
+    return {key: np.concatenate(found, axis=1) for key, found in parts.items()}
+
+
+def _compare(
+    outputs: Outputs, scored: Examples, scoring: Scoring, seed: int
+) -> tuple[float | None, tuple[float, float] | None, list[Row]]:
+    def mean_over(draws: np.ndarray) -> Metric:
+        each = [scoring.metric(scored.target, draw) for draw in draws]
+        return lambda counts: sum(metric(counts) for metric in each) / len(each)
+
+    n_rows = len(scored.target)
+    metrics = {key: mean_over(draws) for key, draws in outputs.items()}
+    with stage("Resampling", None):
+        scores, drawn = bootstrap(metrics, n_rows, as_groups(scored.groups, n_rows), seed)
+    rows = []
+    for key in (key for key in outputs if key != FULL):
+        low, high = interval(drawn[key] - drawn[FULL]) or (None, None)
+        rows.append(Row(*key, defined(scores[key]), defined(scores[key] - scores[FULL]), low, high))
+    return defined(scores[FULL]), interval(drawn[FULL]), rows
+
+
+def _seconds(row: Row, design: Design, trainer: Trainer, costs: Costs) -> float | None:
+    if trainer.extractor is None:
+        return None
+    features = trainer.extractor.features
+    columns: Iterable[int] = range(len(features))
+    if row.study in ("only", "without"):
+        columns = design.families[row.name]
+    elif row.study == "permutation":
+        columns = [design.names.index(row.name)]
+    return round(costs.of([features[column] for column in columns]), 4)
+
+
+def _place(row: Row, metric: str) -> tuple[int, float]:
+    """Studies in their order; permuted features by the harm done; the ways of joining last."""
+    within = float(row.study == "member" and row.name in ("stacking", "voting"))
+    if row.study == "permutation":
+        within = (row.delta or 0.0) * (-1 if metric == "rmse" else 1)
+    return STUDIES.index(row.study), within

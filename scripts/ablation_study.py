@@ -1,0 +1,21 @@
+"""Ask whether a feature of your own adds to the alignment features.
+
+python scripts/ablation_study.py examples/train.csv
+"""
+
+import argparse
+
+import pairlens
+
+
+def same_ending(a, b):
+    return a.tokens[-1:] == b.tokens[-1:]
+
+
+options = argparse.ArgumentParser(description=__doc__)
+options.add_argument("file", help="pairs with scores")
+pairs = pairlens.read_pairs(options.parse_args().file)
+
+features = ["alignment", pairlens.Feature("same_ending", same_ending, family="mine")]
+model = pairlens.SimilarityRegressor(features, members=["svm"], n_jobs=-1)
+print(pairlens.ablate(model, pairs.X, pairs.y, studies=["without"]).to_markdown())
