@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 SOURCES := $(shell find pairlens -name '*.py')
 
-.PHONY: install extras test lint demo data
+.PHONY: install extras test lint demo bench data
 
 install: $(VENV)/.installed
 
@@ -20,7 +20,7 @@ $(VENV)/.kernels: $(VENV)/.installed $(SOURCES)
 # The optional packages. Their tests are skipped without them.
 extras: install
 	$(BIN)/python -m pip install --quiet torch==2.13.0
-	$(BIN)/python -m pip install --quiet --editable '.[stanza]' playwright
+	$(BIN)/python -m pip install --quiet --editable '.[dask,encoder,stanza]' playwright
 
 test: $(VENV)/.kernels
 	$(BIN)/pytest
@@ -38,8 +38,12 @@ demo: $(VENV)/.kernels
 	$(BIN)/pairlens evaluate examples/test.csv --model build/demo/demo.pairlens
 	$(BIN)/pairlens compare "A man plays a guitar." "A man is playing an instrument."
 
+# Needs PAIRLENS_DATA, and NLTK's wordnet corpus for the peer written with NLTK.
+bench: extras $(VENV)/.kernels
+	$(BIN)/python -m scripts.benchmark
+
 # Rebuilds pairlens/data. Read CONTRIBUTING.md first: a released table must not change.
-data: install
+data: extras
 	$(BIN)/python -m scripts.build_lexicon
 	$(BIN)/python -m scripts.train_analyzer
 	$(BIN)/python -m scripts.build_component

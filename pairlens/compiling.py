@@ -46,8 +46,8 @@ def kernel(function: Function) -> Function:
 
 
 def step(function: Function) -> Function:
-    """Compile a function that makes and returns no array, for a kernel's inner loop.
+    """As `kernel`, for a function that makes and returns no array.
 
-    It counts no references to its arguments, which otherwise costs more than its work.
+    It is inlined, and counts no references: passing a tuple of arrays costs more than its work.
     """
-    return _compile(function, _nrt=False)
+    return _compile(function, _nrt=False, forceinline=True)

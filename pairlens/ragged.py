@@ -31,3 +31,15 @@ def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """The ranges from each of `starts`, joined."""
     offsets = offsets_of(lengths)
     return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
+
+
+def take_rows(whole: Ragged, rows: np.ndarray) -> Ragged:
+    """Only these rows."""
+    lengths = np.diff(whole.offsets)[rows]
+    return Ragged(offsets_of(lengths), whole.values[ranges(whole.offsets[rows], lengths)])
+
+
+def concatenate(parts: Sequence[Ragged]) -> Ragged:
+    """The rows of one or more parts, in order."""
+    lengths = np.concatenate([np.diff(part.offsets) for part in parts])
+    return Ragged(offsets_of(lengths), np.concatenate([part.values for part in parts]))

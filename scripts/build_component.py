@@ -18,7 +18,7 @@ def main() -> None:
     for chunk in chunks([(text, text) for text in texts]):
         batch = Extractor(()).batch(chunk)
         words = batch.words
-        weights = sif_weights(batch.frequency)[words.form]
+        weights = sif_weights(batch.types["frequency"])[words.form]
         pooled.append(sum_pool(Ragged(words.offsets, words.form), batch.vectors, weights))
     vectors = np.concatenate(pooled)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9

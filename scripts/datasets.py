@@ -1,10 +1,11 @@
 """The public data sets, in the folder that PAIRLENS_DATA names. See docs/results.md."""
 
 import gzip
+import lzma
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -35,6 +36,11 @@ class Labelled(NamedTuple):
     X: list[tuple[str, str]]
     y: np.ndarray
 
+    def take(self, rows: Any) -> "Labelled":
+        """Only these rows: their numbers, or a mask."""
+        numbers = np.arange(len(self.y))[rows]
+        return Labelled([self.X[row] for row in numbers], self.y[numbers])
+
 
 class TreebankSentence(NamedTuple):
     """One sentence of a CoNLL-U file. Heads count from 0, and the root's is -1."""
@@ -57,8 +63,7 @@ def data_folder() -> Path:
 def labelled(path: Path, **columns: str | None) -> Labelled:
     """The rows of a file that have a label."""
     pairs = pairlens.read_pairs(path, **columns)
-    rows = np.flatnonzero(pairs.labelled)
-    return Labelled([pairs.X[row] for row in rows], pairs.y[rows])
+    return Labelled(pairs.X, pairs.y).take(pairs.labelled)
 
 
 def benchmark(name: str, split: str) -> Labelled:
@@ -69,10 +74,9 @@ def benchmark(name: str, split: str) -> Labelled:
 
 def free_stsb() -> Labelled:
     """STS-B's training pairs without MSRpar and MSRvid, which are for non-commercial use."""
-    X, y = benchmark("stsb", "train")
     lines = (data_folder() / "stsb" / "sts-train.csv").read_text("utf-8").rstrip("\n").split("\n")
     free = [not line.split("\t")[1].startswith("MSR") for line in lines]
-    return Labelled([pair for pair, keep in zip(X, free, strict=True) if keep], y[free])
+    return benchmark("stsb", "train").take(free)
 
 
 def conllu_blocks(split: str) -> list[str]:
@@ -96,3 +100,42 @@ def treebank(split: str) -> Iterator[TreebankSentence]:
             [int(h) - 1 for h in heads],
             relations,
         )
+
+
+OTHER_STS = ("2012-SMTnews", "2013-OnWN", "2014-tweet-news")
+
+
+def other_sts(name: str) -> Labelled:
+    """One of `OTHER_STS`."""
+    return labelled(data_folder() / "sts-other" / f"{name}.tsv")
+
+
+def paragraphs() -> Labelled:
+    """STS-B's development pairs sorted by score, each five in a row joined."""
+    X, y = benchmark("stsb", "dev")
+    fives = np.argsort(y, kind="stable").reshape(-1, 5)
+    joined = [(" ".join(X[i][0] for i in five), " ".join(X[i][1] for i in five)) for five in fives]
+    return Labelled(joined, y[fives].mean(axis=1))
+
+
+def mohler() -> tuple[Labelled, np.ndarray]:
+    """Reference and student answers with their mean grades, and each one's question."""
+    columns = {"a": "desired_answer", "b": "student_answer", "label": "score_avg"}
+    pairs = pairlens.read_pairs(data_folder() / "mohler" / "mohler.csv", **columns)
+    return Labelled(pairs.X, pairs.y), np.array(pairs.cells["id"])
+
+
+def contract_paragraphs() -> list[str]:
+    """From CUAD, MAUD and ContractNLI."""
+    with lzma.open(data_folder() / "legal" / "contracts.txt.xz", "rt", encoding="utf-8") as file:
+        return [line.strip() for line in file]
+
+
+def plain(text: str) -> str:
+    """What two copies of a sentence have in common, across data sets."""
+    return "".join(filter(str.isalnum, text.lower()))
+
+
+def sentences_of(name: str, *splits: str) -> set[str]:
+    """The `plain` sentences of a benchmark's splits."""
+    return {plain(text) for split in splits for pair in benchmark(name, split).X for text in pair}

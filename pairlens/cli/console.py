@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import shutil
 import sys
 import warnings
 from collections.abc import Iterator
@@ -35,13 +36,18 @@ def print_json(content: Any) -> None:
     print(json.dumps(content, indent=2, allow_nan=False))
 
 
+def width() -> int:
+    """The terminal's, or a generous one for a file."""
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else 120
+
+
 def show(content: Any) -> None:
     """Print a `Page`, or anything that Rich can draw."""
     from rich.console import Console
 
     from pairlens.reports.terminal import drawing
 
-    console = Console(width=None if sys.stdout.isatty() else 120)
+    console = Console(width=width())
     with console.capture() as captured:
         console.print(drawing(content) if isinstance(content, Page) else content)
     print(*(line.rstrip() for line in captured.get().splitlines()), sep="\n")

@@ -65,7 +65,7 @@ def train(
 
     if output == "-":
         raise InputError("A model goes to a file. Name one with -o.")
-    check_output(output, files)
+    check_output(output, [*files, learning.prior])
     columns: list[str] | None = [] if features == "precomputed" else None
     rows = read_labelled(
         files, features=columns, extra={"--group": group}, **reading.keywords(label=label)

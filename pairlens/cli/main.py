@@ -1,5 +1,6 @@
 """The `pairlens` command."""
 
+import gc
 from typing import Annotated
 
 import typer
@@ -26,7 +27,9 @@ for function in (
     describing.features,
     describing.info,
 ):
-    app.command()(command(function))
+    # A text may start with a dash: "-5 degrees".
+    settings = {"ignore_unknown_options": function is scoring.compare}
+    app.command(context_settings=settings)(command(function))
 
 
 def _print_version(asked: bool) -> None:
@@ -46,4 +49,9 @@ def _root(
 
 
 def main() -> None:
-    app(prog_name="pairlens")
+    # Start-up makes many objects and no garbage. Searching them takes a fifth of a short command.
+    gc.set_threshold(100_000)
+    try:
+        app(prog_name="pairlens")
+    finally:
+        gc.freeze()

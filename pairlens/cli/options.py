@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields, is_dataclass
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from pairlens.cli import console
 
@@ -26,15 +26,22 @@ Features = Annotated[
 ]
 Jobs = Annotated[int | None, Option(metavar="N", help="Threads; -1 for all cores. Default: 1.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
-Raw = Annotated[
-    bool, Option("--raw", help="Put no apostrophe before texts that look like formulas.")
-]
 Label = Annotated[str | None, Option(metavar="COL", help="The column of labels.")]
 Group = Annotated[
     str | None, Option(metavar="COL", help="Rows that share this column's value stay together.")
 ]
 Seed = Annotated[int, Option(metavar="N", min=0, help="The same seed gives the same result.")]
-Report = Annotated[str | None, Option(metavar="F", help="Also write a web page with plots.")]
+
+
+def _page_file(path: str | None) -> str | None:
+    if path == "-":
+        raise BadParameter("A web page goes to a file, such as out.html.")
+    return path
+
+
+Report = Annotated[
+    str | None, Option(metavar="F", help="Also write a web page.", callback=_page_file)
+]
 Quiet = Annotated[
     bool, Option("--quiet", "-q", help="Show no progress and no notes; only warnings.")
 ]
@@ -79,6 +86,30 @@ class Extraction:
 
 
 @dataclass(frozen=True)
+class Batch:
+    """How to work through a file."""
+
+    jobs: Jobs = None
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")
+    ] = None
+    resume: Annotated[bool, Option("--resume", help="Go on from where a run was broken off.")] = (
+        False
+    )
+    raw: Annotated[
+        bool, Option("--raw", help="Put no apostrophe before texts that look like formulas.")
+    ] = False
+
+    def keywords(self) -> dict[str, Any]:
+        return {
+            "n_jobs": self.jobs,
+            "scheduler": self.scheduler,
+            "resume": self.resume,
+            "raw": self.raw,
+        }
+
+
+@dataclass(frozen=True)
 class Learning:
     """What to train."""
 
@@ -93,6 +124,13 @@ class Learning:
     combine: Annotated[str | None, Option(metavar="stack|vote", help="Default: the recipe's.")] = (
         None
     )
+    prior: Annotated[
+        str | None,
+        Option(
+            metavar="M",
+            help="A model to build on, such as similarity. It helps when labels are few.",
+        ),
+    ] = None
     seed: Seed = 0
 
     def keywords(self) -> dict[str, Any]:
@@ -101,6 +139,7 @@ class Learning:
             "recipe": self.recipe,
             "members": members,
             "combine": self.combine,
+            "prior": self.prior,
             "random_state": self.seed,
         }
 

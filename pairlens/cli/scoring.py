@@ -6,16 +6,16 @@ from typer import Argument, Option
 
 from pairlens.cli import console
 from pairlens.cli.options import (
+    Batch,
     Extraction,
     Features,
     File,
-    Jobs,
     Json,
     Label,
     Model,
     Output,
-    Raw,
     Reading,
+    Report,
 )
 
 
@@ -24,13 +24,22 @@ def compare(
     b: Annotated[str, Argument(metavar="B", help="The answer or hypothesis.")],
     model: Model = "similarity",
     json: Json = False,
+    html: Report = None,
 ) -> None:
     """Score two texts, and show why."""
+    from pairlens.io import check_output
     from pairlens.pipelines import comparison
-    from pairlens.reports.comparison import page
 
-    result = comparison.compare(a, b, model=model).to_dict()
-    console.print_json(result) if json else console.show(page(result))
+    check_output(html, [model])
+    result = comparison.compare(a, b, model=model)
+    if html:
+        result.to_html(html)
+    if json:
+        console.print_json(result.to_dict())
+    else:
+        from pairlens.reports.explanation_terminal import drawing
+
+        console.show(drawing(result.to_dict(), console.width()))
 
 
 def extract(
@@ -40,10 +49,9 @@ def extract(
     keep: Annotated[
         str, Option(metavar="COLS", help="Input columns to copy, with commas between.")
     ] = "",
-    jobs: Jobs = None,
-    raw: Raw = False,
     label: Label = None,
     *,
+    batch: Batch,
     extraction: Extraction,
     reading: Reading,
 ) -> None:
@@ -51,9 +59,7 @@ def extract(
     from pairlens.pipelines.batch import extract_file
 
     options = reading.keywords(label=label, **extraction.keywords())
-    count = extract_file(
-        file, output, features=features, keep=keep, n_jobs=jobs, raw=raw, **options
-    )
+    count = extract_file(file, output, features=features, keep=keep, **batch.keywords(), **options)
     _written(count, output)
 
 
@@ -64,16 +70,25 @@ def predict(
     keep: Annotated[
         str | None, Option(metavar="COLS", help="Copy only these input columns.")
     ] = None,
-    jobs: Jobs = None,
-    raw: Raw = False,
+    explain: Annotated[
+        bool, Option("--explain", help="Add the flags and the unmatched words.")
+    ] = False,
+    label: Annotated[str | None, Option(hidden=True)] = None,  # so that all take the same flags
     *,
+    batch: Batch,
     reading: Reading,
 ) -> None:
     """Write each row with its prediction."""
     from pairlens.pipelines.batch import predict_file
 
     count = predict_file(
-        file, output, model=model, keep=keep, n_jobs=jobs, raw=raw, **reading.keywords()
+        file,
+        output,
+        model=model,
+        keep=keep,
+        explain=explain,
+        **batch.keywords(),
+        **reading.keywords(),
     )
     _written(count, output)
 

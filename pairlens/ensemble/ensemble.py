@@ -5,8 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pairlens.ensemble.inputs import Inputs
+from pairlens.ensemble.linear import Linear
 from pairlens.ensemble.members import Member, OwnMember
 from pairlens.ensemble.shapes import require, require_array
+from pairlens.ensemble.sparse import SparseLinear
 
 SPAN = 5.0  # members learn scores rescaled to 0..SPAN, so their settings suit any labels
 
@@ -34,14 +37,19 @@ class Ensemble:
     n_classes: int  # 0 for scores
     label_range: tuple[float, float]  # of scores
 
-    def predict(self, X: np.ndarray) -> np.ndarray:
+    @property
+    def reads_keys(self) -> bool:
+        """Whether the inputs must have their sparse keys."""
+        return any(isinstance(getattr(m, "arrays", None), SparseLinear) for m in self.members)
+
+    def predict(self, X: Inputs) -> np.ndarray:
         """One column of scores, or a column of probabilities for each class."""
-        if not len(X):
+        if not len(X.table):
             return np.zeros((0, max(self.n_classes, 1)))
-        scaled = self.scaler.apply(X)
+        scaled = Inputs(self.scaler.apply(X.dense()), X.keys)
         if self.stacker:
             columns = [member.stacked(scaled, self.n_classes) for member in self.members]
-            joined = self.stacker.respond(np.hstack(columns))
+            joined = self.stacker.respond(Inputs(np.hstack(columns)))
         else:
             votes = np.column_stack([m.vote(scaled, self.n_classes) for m in self.members])
             ballots = [votes == c for c in range(self.n_classes)] or [votes]
@@ -59,10 +67,13 @@ class Ensemble:
         with np.errstate(all="ignore"):
             reach = np.abs(np.array([low, high]) - centre) / scale
         require((scale > 0).all() and (reach < 1e6).all(), "the scaler is out of range")
-        require(0 <= self.label_range[1] - self.label_range[0] < np.inf, "its range is unsound")
+        require(-1e100 < self.label_range[0] <= self.label_range[1] < 1e100, "its range is unsound")
         require(len(self.members) > 0, "it has no members")
         ours = [member for member in self.members if isinstance(member, Member)]
         width = sum(member.validate(n_inputs, self.n_classes) for member in ours)
         if self.stacker:
-            require(self.stacker.link in ("score", "logits"), "the stacker is of an unknown kind")
+            is_linear = isinstance(self.stacker.arrays, Linear)
+            require(
+                is_linear and self.stacker.link in ("score", "logits"), "the stacker is unknown"
+            )
             self.stacker.validate(width, self.n_classes)

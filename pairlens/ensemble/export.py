@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from sklearn.svm import SVC, SVR
 
 from pairlens.ensemble.linear import Linear
 from pairlens.ensemble.members import Member
+from pairlens.ensemble.sparse import SparseLinear
 from pairlens.ensemble.support_vectors import TILE, SupportVectors
 from pairlens.ensemble.trees import LEAF, Trees
 from pairlens.ragged import offsets_of
@@ -133,3 +135,17 @@ def export(name: str, model: Any) -> Member:
     weights = np.ascontiguousarray(np.atleast_2d(model.coef_), np.float64)
     linear = Linear(weights, np.atleast_1d(model.intercept_).astype(np.float64))
     return Member(name, linear, "logits" if classifies else "score")
+
+
+def widen(member: Member, columns: slice | None, n_dense: int, keys: np.ndarray) -> Member:
+    """A linear member, fitted on some dense `columns` or on all and the `keys`, over all inputs."""
+    assert isinstance(member.arrays, Linear)
+    weights, intercept = member.arrays
+    if columns is None:
+        key_weights = np.ascontiguousarray(weights[:, n_dense:], np.float32)
+        return replace(
+            member, arrays=SparseLinear(weights[:, :n_dense].copy(), intercept, keys, key_weights)
+        )
+    wide = np.zeros((len(weights), n_dense))
+    wide[:, columns] = weights
+    return replace(member, arrays=Linear(wide, intercept))

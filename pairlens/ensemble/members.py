@@ -6,12 +6,14 @@ from typing import Any, Literal
 
 import numpy as np
 
+from pairlens.ensemble.inputs import Inputs
 from pairlens.ensemble.linear import Linear
 from pairlens.ensemble.shapes import require
+from pairlens.ensemble.sparse import SparseLinear
 from pairlens.ensemble.support_vectors import SupportVectors
 from pairlens.ensemble.trees import Trees
 
-Arrays = Linear | SupportVectors | Trees
+Arrays = Linear | SparseLinear | SupportVectors | Trees
 #: What the arrays' outputs are. "duels" has a margin for each two classes, as in libsvm.
 Link = Literal["score", "probabilities", "logits", "duels"]
 
@@ -24,9 +26,13 @@ class Member:
     arrays: Arrays
     link: Link
 
-    def respond(self, X: np.ndarray) -> np.ndarray:
+    def respond(self, X: Inputs) -> np.ndarray:
         """A score, each class's probability, or each duel's margin; one row for each of X."""
-        raw = self.arrays.evaluate(X)
+        if isinstance(self.arrays, SparseLinear):
+            assert X.keys is not None
+            raw = self.arrays.evaluate(X.table, X.keys)
+        else:
+            raw = self.arrays.evaluate(X.table)
         if self.link != "logits":
             return raw
         if raw.shape[1] == 1:
@@ -34,12 +40,12 @@ class Member:
         odds = np.exp(raw - raw.max(axis=1, keepdims=True))
         return odds / odds.sum(axis=1, keepdims=True)
 
-    def stacked(self, X: np.ndarray, n_classes: int) -> np.ndarray:
+    def stacked(self, X: Inputs, n_classes: int) -> np.ndarray:
         """The stacker's columns. As in scikit-learn, one of two probabilities is enough."""
         response = self.respond(X)
         return response[:, -1:] if n_classes == 2 else response
 
-    def vote(self, X: np.ndarray, n_classes: int) -> np.ndarray:
+    def vote(self, X: Inputs, n_classes: int) -> np.ndarray:
         """The predicted score or class number."""
         response = self.respond(X)
         if self.link == "score":
@@ -48,9 +54,9 @@ class Member:
             return response.argmax(axis=1)
         if n_classes == 2:  # scikit-learn turns the sign of a single duel
             return (response[:, 0] >= 0).astype(int)
-        wins = np.zeros((len(X), n_classes), int)
+        wins = np.zeros((len(X.table), n_classes), int)
         for duel, (first, second) in enumerate(combinations(range(n_classes), 2)):
-            wins[np.arange(len(X)), np.where(response[:, duel] > 0, first, second)] += 1
+            wins[np.arange(len(X.table)), np.where(response[:, duel] > 0, first, second)] += 1
         return wins.argmax(axis=1)
 
     def validate(self, n_inputs: int, n_classes: int) -> int:
@@ -73,9 +79,9 @@ class OwnMember:
     estimator: Any
     method: str  # the one that the stacker learnt from
 
-    def stacked(self, X: np.ndarray, n_classes: int) -> np.ndarray:
-        response = np.reshape(getattr(self.estimator, self.method)(X), (len(X), -1))
+    def stacked(self, X: Inputs, n_classes: int) -> np.ndarray:
+        response = np.reshape(getattr(self.estimator, self.method)(X.table), (len(X.table), -1))
         return response[:, -1:] if n_classes == 2 else response
 
-    def vote(self, X: np.ndarray, n_classes: int) -> np.ndarray:
-        return np.ravel(self.estimator.predict(X))
+    def vote(self, X: Inputs, n_classes: int) -> np.ndarray:
+        return np.ravel(self.estimator.predict(X.table))

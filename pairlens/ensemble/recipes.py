@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 from sklearn import ensemble, linear_model, svm
 
+from pairlens.ensemble.blending import Blend
 from pairlens.ensemble.ensemble import Scaler
 from pairlens.errors import InputError
 
-MEMBERS = ("svm", "forest", "boosting", "xgboost")
+MEMBERS = ("svm", "forest", "boosting", "xgboost", "words")
+SVM_ROWS = 8000  # an exact SVM takes quadratic time, so the tuned recipe's sees no more than this
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class Recipe:
     members: tuple[str, ...]
     standardises: bool  # and uses an RBF kernel; otherwise min-max and a polynomial one
     classes_vote: bool
+    svm_rows: int | None
+    pull: float  # of `Blend`
 
     def combine(self, classifies: bool) -> str:
         return "vote" if classifies and self.classes_vote else "stack"
@@ -34,12 +38,18 @@ class Recipe:
         """An unfitted member for a table of this shape."""
         n_rows, n_inputs = shape
         if name == "svm":
-            kernel = {"kernel": "rbf", "gamma": 0.4 / n_inputs, "C": 1.0}
+            kernel = {"kernel": "rbf", "gamma": 0.35 / n_inputs, "C": 2.0}
             if not self.standardises:
                 kernel = {"kernel": "poly", "gamma": 5 / n_inputs, "coef0": 1.0, "C": 1.0}
             if classifies:
                 return svm.SVC(decision_function_shape="ovo", **kernel)
             return svm.SVR(epsilon=0.4, **kernel)
+        if name == "words":
+            if classifies:
+                return linear_model.LogisticRegression(C=0.1, max_iter=1000, tol=1e-3)
+            return linear_model.Ridge(alpha=50.0, solver="sparse_cg")
+        if name == "prior":
+            return linear_model.LogisticRegression() if classifies else linear_model.Ridge()
         leaf = max(1, min(4, n_rows // 50))
         if name == "forest":
             kind = ensemble.RandomForestClassifier if classifies else ensemble.RandomForestRegressor
@@ -78,17 +88,28 @@ class Recipe:
             random_state=seed,
         )
 
-
-def stacker(classifies: bool) -> Any:
-    """Logistic regression on held-out predictions is what calibrates the probabilities."""
-    if classifies:
-        return linear_model.LogisticRegression(max_iter=1000)
-    return linear_model.LinearRegression(positive=True)
+    def stacker(self, classifies: bool, has_prior: bool) -> Any:
+        """Logistic regression on held-out predictions is what calibrates the probabilities."""
+        if classifies:
+            return linear_model.LogisticRegression(max_iter=1000)
+        return Blend(max(self.pull, 20), 0.4) if has_prior else Blend(self.pull)
 
 
 RECIPES = {
-    "classic": Recipe(("svm", "forest", "boosting"), standardises=False, classes_vote=True),
-    "tuned": Recipe(("svm", "forest", "xgboost"), standardises=True, classes_vote=False),
+    "classic": Recipe(
+        ("svm", "forest", "boosting"),
+        standardises=False,
+        classes_vote=True,
+        svm_rows=None,
+        pull=0.01,
+    ),
+    "tuned": Recipe(
+        ("svm", "forest", "xgboost", "words"),
+        standardises=True,
+        classes_vote=False,
+        svm_rows=SVM_ROWS,
+        pull=20,
+    ),
 }
 
 

@@ -19,4 +19,6 @@ def require_array(array: object, dtype: type, shape: tuple[int | None, ...], nam
         and all(wanted in (None, size) for wanted, size in zip(shape, array.shape, strict=True))
     )
     require(fits, f"{name} has the wrong type or shape")
-    require(np.isfinite(array).all(), f"{name} is not finite")  # type: ignore[call-overload]
+    # Weights this large come from no training, and their products would overflow.
+    largest = 1e39 if dtype is np.float64 else np.inf
+    require((np.abs(array) < largest).all(), f"{name} is not finite")  # type: ignore[call-overload]

@@ -31,7 +31,8 @@ class SupportVectors(NamedTuple):
         weights = (len(self.vectors), len(self.intercept), TILE)
         require_array(self.weights, np.float64, weights, "the SVM's weights")
         require_array(self.shape, np.float64, (3,), "the SVM's kernel")
-        require(self.shape[0] > 0 and self.shape[2] in range(10), "the SVM's kernel is unknown")
+        require(self.shape[0] > 0 and self.shape[2] in range(4), "the SVM's kernel is unknown")
+        require((np.abs(self.vectors) < 1e6).all(), "the support vectors are out of range")
 
 
 @step
@@ -48,16 +49,35 @@ def _polynomial(
 
 
 @step
+def _decay(t: float) -> float:
+    """exp(-t), to nine digits. Unlike a call to `exp`, this can be vectorised."""
+    t = min(t, 40.0) * (-1 / 64)
+    series = 1.0
+    for n in range(10, 0, -1):
+        series = 1 + series * (t * (1 / n))
+    for _ in range(6):
+        series *= series
+    return series
+
+
+@step
 def _radial(
     vectors: np.ndarray, x: np.ndarray, gamma: float, squares: np.ndarray, out: np.ndarray
 ) -> None:
     for v in range(TILE):
         squares[v] = 0
-    for d in range(len(x)):
+    for k in range(len(x) // 4):  # four inputs a pass, as the loads and stores cost the most
+        x0, x1, x2, x3 = x[4 * k], x[4 * k + 1], x[4 * k + 2], x[4 * k + 3]
+        v0, v1, v2, v3 = vectors[4 * k], vectors[4 * k + 1], vectors[4 * k + 2], vectors[4 * k + 3]
         for v in range(TILE):
-            squares[v] += (x[d] - vectors[d, v]) * (x[d] - vectors[d, v])
+            d0, d1, d2, d3 = x0 - v0[v], x1 - v1[v], x2 - v2[v], x3 - v3[v]
+            squares[v] += (d0 * d0 + d1 * d1) + (d2 * d2 + d3 * d3)
+    for d in range(len(x) // 4 * 4, len(x)):
+        value, own = x[d], vectors[d]
+        for v in range(TILE):
+            squares[v] += (value - own[v]) * (value - own[v])
     for v in range(TILE):
-        out[v] = np.exp(-gamma * squares[v])
+        out[v] = _decay(gamma * squares[v])
 
 
 @kernel
@@ -73,8 +93,9 @@ def _sum_kernels(
             else:
                 _radial(vectors[tile], X[row], gamma, squares, kernels)
             for output in range(weights.shape[1]):
-                total = 0.0
-                for v in range(TILE):
-                    total += weights[tile, output, v] * kernels[v]
-                sums[row, output] += total
+                own, even, odd = weights[tile, output], 0.0, 0.0
+                for v in range(0, TILE, 4):
+                    even += own[v] * kernels[v] + own[v + 1] * kernels[v + 1]
+                    odd += own[v + 2] * kernels[v + 2] + own[v + 3] * kernels[v + 3]
+                sums[row, output] += even + odd
     return sums

@@ -78,9 +78,7 @@ def _link(
     j: int,
     cosine: float,
 ) -> tuple[int, float]:
-    """The reason and strength of a link between two content words of different lemmas."""
-    if not (np.isnan(words.value[i]) and np.isnan(words.value[j])):
-        return (SYNONYM, 1.0) if words.value[i] == words.value[j] else (UNALIGNED, 0.0)
+    """The reason and strength of a link between content words of two lemmas, not numbers."""
     a, b = words.entry[i], words.entry[j]
     if cosine >= settings.related:
         if are_antonyms(wordnet, a, b):
@@ -115,6 +113,52 @@ def _context(strengths: np.ndarray, i: int, j: int, settings: Settings) -> float
     return total
 
 
+class _Links(NamedTuple):
+    """Of every word of a with every word of b."""
+
+    reasons: np.ndarray
+    strengths: np.ndarray
+    scores: np.ndarray  # the strength, with the context and the position
+
+
+@step
+def _weigh(
+    words: Words,
+    letters: Ragged,
+    wordnet: WordNet,
+    settings: Settings,
+    a: int,
+    b: int,
+    cosines: np.ndarray,
+    links: _Links,
+) -> None:
+    """Fill `links` for the texts whose first words are `a` and `b`."""
+    reasons, strengths, scores = links
+    n, m = reasons.shape
+    for i in range(n):
+        for j in range(m):
+            x, y, cosine = a + i, b + j, cosines[i * m + j]
+            if words.form[x] == words.form[y]:
+                reasons[i, j], strengths[i, j] = SAME, 1.0
+            elif words.lemma[x] == words.lemma[y]:
+                reasons[i, j], strengths[i, j] = LEMMA, 0.95
+            elif not (words.content[x] and words.content[y]):
+                continue
+            elif not (np.isnan(words.value[x]) and np.isnan(words.value[y])):
+                if words.value[x] == words.value[y]:
+                    reasons[i, j], strengths[i, j] = SYNONYM, 1.0
+            elif cosine >= settings.related or min(words.entry[x], words.entry[y]) < 0:
+                link = _link(words, letters, wordnet, settings, x, y, cosine)
+                reasons[i, j], strengths[i, j] = link
+    for i in range(n):
+        for j in range(m):
+            if reasons[i, j] != UNALIGNED:
+                own = strengths[i, j] * (1.0 if words.content[a + i] else settings.stop_word)
+                apart = abs((i + 0.5) / n - (j + 0.5) / m)
+                scores[i, j] = own + _context(strengths, i, j, settings)
+                scores[i, j] -= settings.position * apart
+
+
 @kernel
 def _align(
     words: Words,
@@ -129,24 +173,8 @@ def _align(
         a, b = spans[p, 0], spans[p, 2]
         n, m = spans[p, 1] - a, spans[p, 3] - b
         reasons, strengths = np.zeros((n, m), np.int8), np.zeros((n, m), np.float32)
-        for i in range(n):
-            for j in range(m):
-                if words.form[a + i] == words.form[b + j]:
-                    reasons[i, j], strengths[i, j] = SAME, 1.0
-                elif words.lemma[a + i] == words.lemma[b + j]:
-                    reasons[i, j], strengths[i, j] = LEMMA, 0.95
-                elif words.content[a + i] and words.content[b + j]:
-                    cosine = float(cosines.values[cosines.offsets[p] + i * m + j])
-                    link = _link(words, letters, wordnet, settings, a + i, b + j, cosine)
-                    reasons[i, j], strengths[i, j] = link
-        scores = np.zeros((n, m), np.float32)
-        for i in range(n):
-            for j in range(m):
-                if reasons[i, j] != UNALIGNED:
-                    own = strengths[i, j] * (1.0 if words.content[a + i] else settings.stop_word)
-                    apart = abs((i + 0.5) / n - (j + 0.5) / m)
-                    scores[i, j] = own + _context(strengths, i, j, settings)
-                    scores[i, j] -= settings.position * apart
+        scores, own = np.zeros((n, m), np.float32), cosines.values[cosines.offsets[p] :]
+        _weigh(words, letters, wordnet, settings, a, b, own, _Links(reasons, strengths, scores))
         for i, j in enumerate(match_greedily(scores, settings.floor)):
             if j >= 0:
                 for row, partner in ((out.offsets[p] + i, b + j), (out.offsets[p] + n + j, a + i)):

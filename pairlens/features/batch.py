@@ -6,12 +6,14 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from pairlens.features.aligner import Alignment, Settings, align
+from pairlens.features.conflicts.finder import Conflicts, find_conflicts
+from pairlens.features.conflicts.sides import sides_of
 from pairlens.features.cosines import word_cosines
 from pairlens.features.overlap import ngram_counts
-from pairlens.features.words import Words, words_of
-from pairlens.lexicon.frequency import frequencies
+from pairlens.features.words import Words, count_per_text, words_of
 from pairlens.lexicon.tables import code_points
 from pairlens.lexicon.vectors import PieceVectors, WordVectors
+from pairlens.lexicon.word_types import word_types
 from pairlens.lexicon.wordnet import load_dictionary
 from pairlens.ragged import Ragged, offsets_of, ranges
 from pairlens.text.analysis import Analyzer, number_strings
@@ -56,13 +58,13 @@ class PairBatch:
         self.pairs = self.every_pair[self.filled]
 
     @_part
-    def frequency(self) -> np.ndarray:
-        """Of each of the analysis's strings."""
-        return frequencies(self.analysis.strings)
+    def types(self) -> np.ndarray:
+        """The `word_types` of the analysis's strings."""
+        return word_types(self.analysis.strings)
 
     @_part
     def words(self) -> Words:
-        return words_of(self.analysis, self.frequency)
+        return words_of(self.analysis, self.types)
 
     @_part
     def spans(self) -> np.ndarray:
@@ -111,6 +113,24 @@ class PairBatch:
         """The word behind each row of `alignment`. Pair p has its a in row 2p, its b in 2p + 1."""
         starts, ends = self.spans.reshape(-1, 2).T
         return Ragged(offsets_of(ends - starts), ranges(starts, ends - starts))
+
+    @_part
+    def conflicts(self) -> Conflicts:
+        sides = sides_of(self.analysis, self.types, self.words, self.slots, self.alignment)
+        return find_conflicts(sides, self.types)
+
+    @_part
+    def sentence_counts(self) -> np.ndarray:
+        """Of each side, shape (pairs, 2)."""
+        return count_per_text(self.analysis.sentence_start, self.analysis.offsets)[self.pairs]
+
+    def per_sentence(self, counts: np.ndarray) -> np.ndarray:
+        """A count for each pair, over its shorter text's sentences; at most 1."""
+        return np.minimum(counts / self.sentence_counts.min(axis=1), 1)
+
+    def pair_sums(self, values: np.ndarray) -> np.ndarray:
+        """Sum one value a slot over each pair."""
+        return self.side_sums(values).sum(axis=1)
 
     def side_sums(self, values: np.ndarray) -> np.ndarray:
         """Sum one value a slot over each side of each pair, to shape (pairs, 2)."""

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from pairlens.compiling import kernel
+from pairlens.compiling import step
 from pairlens.features.words import Words
 from pairlens.lexicon.vectors import word_cosine
 from pairlens.ragged import Ragged, offsets_of
 
 
-@kernel
+@step
 def _fill(form: np.ndarray, spans: np.ndarray, directions: np.ndarray, cells: np.ndarray) -> None:
     cell = 0
     for p in range(len(spans)):

@@ -15,9 +15,10 @@ from pairlens.features.family import Family
 from pairlens.features.inputs import Pair
 from pairlens.features.registry import FAMILIES, FAMILY_OF, Selection, select
 from pairlens.lexicon.tables import file_hash, table_path
-from pairlens.lexicon.vectors import default_vectors, wordllama_hash
+from pairlens.lexicon.vectors import default_vectors, wordllama_files
 from pairlens.text.analyzers import check_analyzer, load_analyzer
 from pairlens.text.cleaning import clean
+from pairlens.text.encoder import encoder_files
 from pairlens.text.limits import MOST_CHARACTERS, MOST_TOKENS
 
 Clock = Callable[[str], AbstractContextManager[object]]
@@ -71,7 +72,10 @@ class Extractor:
     def table_hashes(self) -> dict[str, str]:
         """Identifies the tables that the features' values depend on."""
         names = ["wordnet", "frequency", "component"] + ["analyzer"] * (self.analyzer == "builtin")
-        return {name: file_hash(table_path(name)) for name in names} | {"vectors": wordllama_hash()}
+        paths = {name: table_path(name) for name in names} | {"vectors": wordllama_files()[0]}
+        if "encoder" in self._plan:
+            paths["encoder"] = encoder_files()[0]
+        return {name: file_hash(path) for name, path in paths.items()}
 
     def is_swapped(self, a: str, b: str) -> bool:
         """Whether the features see b first. Both texts are cleaned."""

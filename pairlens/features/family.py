@@ -8,6 +8,8 @@ import numpy as np
 
 from pairlens.features.batch import PairBatch
 
+CONFLICTS = ("trees", "cosines", "alignment", "conflicts")
+
 
 class Column(NamedTuple):
     """One feature's name, meaning and range."""
@@ -24,7 +26,7 @@ class Family:
 
     `compute` returns a row for each of the batch's `pairs`. Those leave out the pairs with a
     blank text, whose features are 0, unless the family `scores_blanks` and returns every row.
-    `needs` names the costly shared steps that it reads: "trees", "cosines" and "alignment".
+    `needs` names the costly shared steps that it reads: those of `CONFLICTS`, or some.
     """
 
     name: str

@@ -7,9 +7,15 @@ from pairlens.errors import InputError, InputTypeError
 from pairlens.features.custom import Feature
 from pairlens.features.families import (
     alignment,
+    contrast,
     embedding,
+    encoder,
+    facts,
+    leftovers,
     length,
+    negation,
     ngram,
+    roles,
     sequence,
     syntax,
     translation,
@@ -19,12 +25,13 @@ from pairlens.features.families import (
 Selection = str | Feature | Sequence[str | Feature]
 
 _CLASSIC = (length, ngram, sequence, syntax, translation, alignment, wordnet, embedding)
-FAMILIES = {module.FAMILY.name: module.FAMILY for module in _CLASSIC}
+_FULL = (*_CLASSIC, leftovers, negation, contrast, facts, roles)
+FAMILIES = {module.FAMILY.name: module.FAMILY for module in (*_FULL, encoder)}
 COLUMNS = {column.name: column for family in FAMILIES.values() for column in family.columns}
 FAMILY_OF = {column.name: family for family in FAMILIES.values() for column in family.columns}
 SETS = {
     "classic": [module.FAMILY.name for module in _CLASSIC],
-    "full": [module.FAMILY.name for module in _CLASSIC],
+    "full": [module.FAMILY.name for module in _FULL],
 }
 
 

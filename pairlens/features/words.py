@@ -6,14 +6,11 @@ import numpy as np
 
 from pairlens.compiling import kernel
 from pairlens.lexicon.frequency import idf_weights
-from pairlens.lexicon.numerals import read_number, word_value
-from pairlens.lexicon.stop_words import STOP_WORDS
-from pairlens.lexicon.wordnet import ADVERB, NOUN, load_dictionary
+from pairlens.lexicon.numerals import read_number
+from pairlens.lexicon.wordnet import ADVERB, NOUN
 from pairlens.ragged import offsets_of
 from pairlens.text.analysis import WORDNET_PARTS, Analysis, Tag
 
-# "%", "&" and the like carry meaning, though Unicode counts them as punctuation.
-_PUNCTUATION = ".,;:!?'\"`()[]{}-_/\\*|~¡¿·•、。‹›"
 # WordNet files numbers under nouns, and "above" and "below" under adverbs.
 _PARTS = np.array([{Tag.NUM: NOUN, **WORDNET_PARTS}.get(tag, ADVERB) for tag in Tag])
 _LONGEST_NUMBER = 12  # words
@@ -58,9 +55,9 @@ def _word_heads(offsets: np.ndarray, heads: np.ndarray, rows: np.ndarray) -> np.
     return found
 
 
-def _values(analysis: Analysis, token: np.ndarray) -> np.ndarray:
+def _values(analysis: Analysis, types: np.ndarray, token: np.ndarray) -> np.ndarray:
     strings, form, tag = analysis.strings, analysis.form, analysis.tag
-    values = np.array(list(map(word_value, strings)))[form]
+    values = types["value"][form]
     for word, tags in (("one", (Tag.NUM,)), ("second", (Tag.ADJ, Tag.ADV, Tag.PROPN))):
         if word in strings:  # "no one" and "wait a second" count nothing
             values[(form == strings.index(word)) & ~np.isin(tag, tags)] = np.nan
@@ -78,19 +75,15 @@ def _values(analysis: Analysis, token: np.ndarray) -> np.ndarray:
     return values[token]
 
 
-def words_of(analysis: Analysis, frequency: np.ndarray) -> Words:
-    """`frequency` is that of each of the analysis's strings."""
-    strings = analysis.strings
-    is_word = np.array([bool(string.strip(_PUNCTUATION)) for string in strings], bool)
-    kept = _or_all(is_word[analysis.form], analysis.offsets)
+def words_of(analysis: Analysis, types: np.ndarray) -> Words:
+    """`types` are the `word_types` of the analysis's strings."""
+    kept = _or_all(types["is_word"][analysis.form], analysis.offsets)
     token = np.flatnonzero(kept)
     before = offsets_of(kept)
     offsets = before[analysis.offsets]
     form, lemma, tag = analysis.form[token], analysis.lemma[token], analysis.tag[token]
 
-    is_stop = np.array([string in STOP_WORDS for string in strings], bool)
-    known = load_dictionary().lemmas
-    in_wordnet = np.array([known.get(string, -1) for string in strings], np.int64)[lemma]
+    is_stop, in_wordnet = types["is_stop"], types["wordnet"][lemma]
     return Words(
         offsets=offsets,
         token=token,
@@ -101,6 +94,6 @@ def words_of(analysis: Analysis, frequency: np.ndarray) -> Words:
         relation=analysis.relation[token],
         content=_or_all(~(is_stop[form] | is_stop[lemma]), offsets),
         entry=np.where(in_wordnet < 0, -1, 4 * in_wordnet + _PARTS[tag]),
-        idf=idf_weights(frequency)[form],
-        value=_values(analysis, token),
+        idf=idf_weights(types["frequency"])[form],
+        value=_values(analysis, types, token),
     )

@@ -44,6 +44,7 @@ def write_table(
     raw: bool = False,
     metadata: Mapping[str, Any] | None = None,
     types: Mapping[str, Any] | None = None,
+    work: Path | None = None,
 ) -> Iterator[TableWriter]:
     """Write a table that appears under its name only once it is complete.
 
@@ -57,12 +58,14 @@ def write_table(
     types : mapping, optional
         The input's `Table.types` or `PairFile.types`, for the columns that are copied from
         it. A column that it does not name takes the type of its values.
+    work : path, optional
+        The folder for the unfinished file. By default, that of `path`.
     """
     if path is None or path == "-":
         yield TableWriter(DelimitedWriter(_print, ",", raw=raw))
         return
     kind, compression = table_format(path)
-    with atomic_path(path) as temporary, ExitStack() as stack:
+    with atomic_path(path, work) as temporary, ExitStack() as stack:
         if kind in ("csv", "tsv"):
             emit = _open_text(temporary, compression, stack)
             yield TableWriter(DelimitedWriter(emit, "," if kind == "csv" else "\t", raw=raw))

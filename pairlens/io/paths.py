@@ -49,19 +49,22 @@ def check_output(
         table_format(path)
     if os.path.exists(path) and not os.access(path, os.W_OK):
         raise FileAccessError(f"Cannot write {path}: it is read-only.")
-    if not _is_device(path):
-        with _writing(path):
+    if not is_device(path):
+        with writing(path):
             _create_beside(path).unlink()
 
 
 @contextmanager
-def atomic_path(path: PathLike) -> Iterator[Path]:
-    """Yield a temporary path beside `path`, which replaces `path` if the block succeeds."""
-    with _writing(path):
-        if _is_device(path):
+def atomic_path(path: PathLike, work: Path | None = None) -> Iterator[Path]:
+    """Yield a temporary path, which replaces `path` if the block succeeds.
+
+    It lies in the folder `work`, which must be on the same disk, or else beside `path`.
+    """
+    with writing(path):
+        if is_device(path):
             yield Path(path)
             return
-        temporary = _create_beside(path)
+        temporary = _create_beside(path, work)
         try:
             with suppress(OSError):
                 shutil.copymode(path, temporary)
@@ -80,7 +83,8 @@ def write_text(path: PathLike | None, text: str) -> str:
 
 
 @contextmanager
-def _writing(path: PathLike) -> Iterator[None]:
+def writing(path: PathLike) -> Iterator[None]:
+    """Turn a failure of the system into an error that names `path`."""
     try:
         yield
     except (PairlensError, BrokenPipeError):
@@ -89,19 +93,19 @@ def _writing(path: PathLike) -> Iterator[None]:
         raise FileAccessError(f"Cannot write {path}: {error.strerror or error}.") from error
 
 
-def _create_beside(path: PathLike) -> Path:
+def _create_beside(path: PathLike, work: Path | None = None) -> Path:
     target = Path(os.path.realpath(path))
     if not target.parent.exists():
         raise FileAccessError(f"Cannot write {path}: there is no folder {target.parent}.")
     with suppress(FileNotFoundError):
         target.stat()  # Raises for a name that is too long.
     # The extension stays, for libraries that choose a format by it.
-    temporary = target.with_name(f".pairlens-{secrets.token_hex(6)}{target.suffix}")
+    temporary = (work or target.parent) / f".pairlens-{secrets.token_hex(6)}{target.suffix}"
     temporary.touch(exist_ok=False)
     return temporary
 
 
-def _is_device(path: PathLike) -> bool:
+def is_device(path: PathLike) -> bool:
     """Whether a path is a device or a pipe, which is written to and never replaced."""
     return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
 

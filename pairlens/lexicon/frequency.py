@@ -1,7 +1,6 @@
 """How common a word is in English, and the weights that follow from it."""
 
 import re
-from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -21,16 +20,14 @@ def load_frequencies() -> dict[str, float]:
     return dict(zip(unpack_strings(table["words"]), shares.tolist(), strict=True))
 
 
-def frequencies(words: Sequence[str]) -> np.ndarray:
-    """The share of running text of each lower-case word."""
+def frequency(word: str) -> float:
+    """The share of running text of a lower-case word."""
     known = load_frequencies()
-
-    def of_number(word: str) -> float:
-        # The table pools numbers by their shape: "00" stands for all with two digits.
-        shape, digits = _DIGIT.subn("0", word)
-        return max(known.get(shape, 0.0) / 10 ** min(digits, 3), RAREST)
-
-    return np.array([known.get(word) or of_number(word) for word in words], np.float64)
+    if word.isalpha() or word in known:
+        return known.get(word, RAREST)
+    # The table pools numbers by their shape: "00" stands for all with two digits.
+    shape, digits = _DIGIT.subn("0", word)
+    return max(known.get(shape, 0.0) / 10 ** min(digits, 3), RAREST)
 
 
 def idf_weights(frequency: np.ndarray) -> np.ndarray:

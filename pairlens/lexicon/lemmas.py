@@ -9,6 +9,7 @@ _ENDINGS = {
     ADVERB: "",
 }
 _RULES = {part: [rule.split(":") for rule in rules.split()] for part, rules in _ENDINGS.items()}
+_ANY_ENDING = {part: tuple(ending for ending, _ in rules) for part, rules in _RULES.items()}
 
 
 def commonness(lemma: str, part: int) -> int:
@@ -27,9 +28,9 @@ def base_form(word: str, part: int) -> str:
     >>> base_form("leaves", NOUN), base_form("leaves", VERB)
     ('leaf', 'leave')
     """
-    candidates = load_dictionary().irregular.get((word, part)) or [
-        word[: -len(ending)] + base for ending, base in _RULES[part] if word.endswith(ending)
-    ]
+    candidates = load_dictionary().irregular.get((word, part))
+    if not candidates and word.endswith(_ANY_ENDING[part]):
+        candidates = [word[: -len(end)] + base for end, base in _RULES[part] if word.endswith(end)]
     if not candidates:
         return word
     return max([word, *candidates], key=lambda lemma: commonness(lemma, part))

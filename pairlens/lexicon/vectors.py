@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 
 from pairlens.compiling import kernel, step
 from pairlens.errors import MissingExtraError
-from pairlens.lexicon.tables import file_hash, read_table
+from pairlens.lexicon.tables import read_table
 from pairlens.ragged import Ragged, ragged
 
 UNIT = 32767  # the length of a direction
@@ -70,22 +70,17 @@ def wordllama_files() -> tuple[Path, Path]:
     )
 
 
-def wordllama_hash() -> str:
-    """Identifies the installed vectors."""
-    return file_hash(wordllama_files()[0])
-
-
 class PieceVectors:
     """The default vectors."""
 
     def __init__(self) -> None:
         weights, tokenizer = wordllama_files()
         self.table = load_file(weights)["embedding.weight"].astype(np.float32)
-        self._split = Tokenizer.from_file(str(tokenizer)).model.tokenize
+        self.splitter = Tokenizer.from_file(str(tokenizer)).model
         self.pieces = lru_cache(maxsize=2**16)(self._pieces)
 
     def _pieces(self, word: str) -> tuple[int, ...]:
-        return tuple([piece.id for piece in self._split("▁" + word)])
+        return tuple([piece.id for piece in self.splitter.tokenize("▁" + word)])
 
     def embed(self, words: Sequence[str]) -> WordVectors:
         """The vectors of lower-case words."""

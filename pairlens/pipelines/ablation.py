@@ -110,7 +110,7 @@ def ablate(
             features=name_features(trainer.extractor, names),
             recipe=name_recipe(dict(trainer.settings), list(trainer.plan.members)),
             seed=trainer.plan.seed,
-            data=digest(examples.table, examples.target, scored.table, scored.target),
+            data=digest(examples.inputs.table, examples.target, scored.inputs.table, scored.target),
         ),
     )
 
@@ -160,7 +160,7 @@ def _folds(cv: Any, examples: Examples, trainer: Trainer) -> list[Split]:
             y, examples.groups, classifies=plan.classifies, count=int(cv), seed=plan.seed
         )
     elif hasattr(cv, "get_n_splits"):
-        folds = list(cv.split(examples.table, y, examples.groups))
+        folds = list(cv.split(examples.inputs.table, y, examples.groups))
     elif isinstance(cv, Iterable) and not isinstance(cv, str):
         folds = [(np.asarray(train), np.asarray(held)) for train, held in cv]
     else:
@@ -188,7 +188,7 @@ def _test_examples(
     labels = as_column(test[1], len(rows), "the test set's y")
     target = as_scores(labels, len(rows)) if classes is None else class_numbers(labels, classes)
     try:
-        return Examples(trainer.table_of(rows), target)
+        return Examples(trainer.inputs_of(rows), target)
     except TextTooLongError as error:  # the test rows count on from the training rows
         raise TextTooLongError(after + error.row, f"in the test set, {error.problem}") from None
 

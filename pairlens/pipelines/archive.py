@@ -68,6 +68,7 @@ def read_archive(file: IO[bytes]) -> tuple[dict[str, Any], dict[str, np.ndarray]
                 return entry.read(entries[name].file_size)
 
         manifest = json.loads(read(MANIFEST))
+        json.dumps(manifest, allow_nan=False)  # raises for NaN and infinity, which Python reads
         require(isinstance(manifest, dict), "its manifest is not an object")
         arrays = {name[:-4]: _array(read(name), name) for name in entries if name.endswith(".npy")}
     return manifest, arrays

@@ -1,79 +1,32 @@
-"""Extract or predict a whole file, a chunk at a time, keeping its order."""
+"""Extract or predict a whole file, of any size."""
 
 import os
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
-from pairlens.errors import InputError, PairlensWarning, TextTooLongError
-from pairlens.features.chunks import CHUNK_PAIRS, Chunk, chunks
+from pairlens.errors import InputError, PairlensWarning
+from pairlens.features.chunks import CHUNK_PAIRS
 from pairlens.features.extractor import make_extractor
 from pairlens.features.registry import Selection
-from pairlens.io import (
-    LabelReader,
-    PairRows,
-    Rows,
-    Table,
-    check_output,
-    open_pairs,
-    open_table,
-    write_table,
-)
-from pairlens.parallel import ordered_map
+from pairlens.io import LabelReader, PairFile, Rows, Table, check_output, open_pairs, open_table
+from pairlens.io.paths import PathLike
+from pairlens.pipelines.jobs import EXPLANATION, Job, Piece, Result
 from pairlens.pipelines.labelled_files import PairOptions, feature_table, table_options
 from pairlens.pipelines.models import as_predictor
 from pairlens.pipelines.predictor import Predictor
-from pairlens.progress import stage
-from pairlens.version import __version__
+from pairlens.pipelines.runs import Layout, Run
+from pairlens.pipelines.signature import name_features
 
-PathLike = str | os.PathLike[str]
-SomeRows = TypeVar("SomeRows", bound=Rows)
-
-
-@contextmanager
-def naming_lines(table: Table, lines: Sequence[int]) -> Iterator[None]:
-    """Say where in the file a text that is too long stands."""
-    try:
-        yield
-    except TextTooLongError as error:
-        raise InputError(
-            f"{table.name}, {table.unit} {lines[error.row]}: {error.problem}"
-        ) from None
+Pieces = Iterator[tuple[Rows, Piece]]
 
 
-def _over_texts(
-    function: Callable[[Chunk], np.ndarray], table: Table
-) -> Callable[[PairRows], np.ndarray]:
-    def run(rows: PairRows) -> np.ndarray:
-        with naming_lines(table, rows.lines):
-            return np.concatenate(
-                list(map(function, chunks(list(zip(rows.a, rows.b, strict=True)))))
-            )
-
-    return run
-
-
-def _results(
-    function: Callable[[SomeRows], np.ndarray],
-    pieces: Iterable[SomeRows],
-    table: Table,
-    width: int,
-    n_jobs: int | None,
-    title: str,
-) -> Iterator[tuple[Rows, np.ndarray]]:
-    """Each chunk of rows with its result; for an empty file, one empty chunk."""
-    shown, is_empty = 0.0, True
-    with stage(title, None if table.fraction_read() is None else 1) as advance:
-        for result in ordered_map(lambda rows: (rows, function(rows)), pieces, n_jobs):
-            yield result
-            read = table.fraction_read() or 0.0
-            advance(read - shown)
-            shown, is_empty = read, False
-    if is_empty:
-        yield Rows({name: [] for name in table.columns}, []), np.zeros((0, width), np.float32)
+def _text_pieces(file: PairFile) -> Pieces:
+    for rows in file.chunks(CHUNK_PAIRS):
+        yield rows, Piece(list(zip(rows.a, rows.b, strict=True)), rows.lines)
 
 
 def _kept(table: Table, keep: str | Sequence[str | int]) -> list[str]:
@@ -108,64 +61,57 @@ def extract_file(
     analyzer: str = "builtin",
     vectors: None = None,
     n_jobs: int | None = None,
+    scheduler: Any = None,
+    resume: bool = False,
     raw: bool = False,
     **options: Unpack[PairOptions],
 ) -> int:
-    """Write the kept columns, the features, and then `label` if there is one; count the rows."""
+    """Write a row of features for each pair of a file, and return the number of rows.
+
+    The columns are those in `keep`, then the features, then `label` if the file has labels.
+    `features`, `symmetric`, `analyzer` and `vectors` are as for `PairFeatures`, and the others as
+    for `predict_file`.
+    """
     extractor = make_extractor(features, symmetric, analyzer, vectors)
     check_output(output, [source], table=True)
     with open_pairs(source, **options) as file:
         table, kept = file.table, _kept(file.table, keep)
         labels = LabelReader(table.name, unit=table.unit)
-        with_label = file.label is not None and not (file.label == "label" and "label" in kept)
-        names = _free_names(extractor.names + ["label"] * with_label, kept)
-        metadata = {
-            "pairlens_version": __version__,
-            "features": extractor.names,
-            "symmetric": symmetric,
-        }
+        label = None if file.label == "label" and "label" in kept else file.label
+        names = _free_names(extractor.names + ["label"] * (label is not None), kept)
+
+        def columns(rows: Rows, result: Result | None) -> dict[str, Any]:
+            values = result.values if result else np.zeros((0, len(extractor.names)), np.float32)
+            new = [*values.T, *([labels.read(rows.cells[label], rows.lines)] if label else [])]
+            return {name: rows.cells[name] for name in kept} | dict(zip(names, new, strict=True))
+
         types = {name: file.types[name] for name in kept if name in file.types}
-        work, count = _over_texts(extractor.extract_chunk, table), 0
-        with write_table(output, raw=raw, metadata=metadata, types=types) as writer:
-            for rows, values in _results(
-                work,
-                file.chunks(CHUNK_PAIRS),
-                table,
-                len(extractor.names),
-                n_jobs,
-                "Extracting features",
-            ):
-                new: list[Any] = list(values.T)
-                if file.label and with_label:
-                    new.append(labels.read(rows.cells[file.label], rows.lines))
-                writer.write(
-                    {name: rows.cells[name] for name in kept} | dict(zip(names, new, strict=True))
-                )
-                count += len(rows)
-    return count
+        metadata = {
+            "feature_set": name_features(extractor, extractor.names),
+            "features": extractor.names,
+        }
+        run = Run(source, output, {**options, "keep": kept}, n_jobs, scheduler, resume, raw)
+        return run.write(
+            Job(extractor), table, _text_pieces(file), Layout(columns, types, metadata)
+        )
 
 
 @contextmanager
-def _scored(
-    predictor: Predictor, source: PathLike, n_jobs: int | None, options: PairOptions
-) -> Iterator[tuple[Table, dict[str, Any], Iterator[tuple[Rows, np.ndarray]]]]:
-    """The table, its columns' types and its outputs, from texts or from precomputed features."""
-    rest = (predictor.ensemble.n_classes or 1, n_jobs, "Scoring pairs")
+def _opened_for(
+    predictor: Predictor, source: PathLike, options: PairOptions
+) -> Iterator[tuple[Table, dict[str, Any], Pieces]]:
+    """The table, its columns' types, and its texts or its precomputed features."""
     if predictor.extractor:
         with open_pairs(source, labels="ignore", **options) as file:
-            work = _over_texts(predictor.chunk_outputs, file.table)
-            yield (
-                file.table,
-                file.types,
-                _results(work, file.chunks(CHUNK_PAIRS), file.table, *rest),
-            )
+            yield file.table, file.types, _text_pieces(file)
         return
     with open_table(source, **table_options(options)) as table:
-
-        def score(rows: Rows) -> np.ndarray:
-            return predictor.outputs(feature_table(table, rows, predictor.feature_names))
-
-        yield table, table.types, _results(score, table.chunks(CHUNK_PAIRS), table, *rest)
+        names, chunks = predictor.feature_names, table.chunks(CHUNK_PAIRS)
+        yield (
+            table,
+            table.types,
+            ((r, Piece(feature_table(table, r, names), r.lines)) for r in chunks),
+        )
 
 
 def predict_file(
@@ -174,27 +120,55 @@ def predict_file(
     *,
     model: Any = "similarity",
     keep: str | Sequence[str | int] | None = None,
+    explain: bool = False,
     n_jobs: int | None = None,
+    scheduler: Any = None,
+    resume: bool = False,
     raw: bool = False,
     **options: Unpack[PairOptions],
 ) -> int:
-    """Write the input's columns, `prediction`, and each class's `p_<label>`; count the rows."""
-    check_output(
-        output, [source, *([model] if isinstance(model, str | os.PathLike) else [])], table=True
-    )
-    predictor, count = as_predictor(model), 0
+    """Write each row of a file with its prediction, and return the number of rows.
+
+    Parameters
+    ----------
+    source : path, or "-" for standard input
+    output : path, optional
+        Its extension picks the format. By default, CSV on standard output.
+    model : a fitted estimator, a path, or a shipped model's name
+    keep : columns, optional
+        The input columns to copy; by default all. `prediction` follows, then `p_<label>`.
+    explain : bool
+        Add the columns `flags`, `unmatched_a` and `unmatched_b`.
+    n_jobs : int, optional
+        Threads on this machine.
+    scheduler : address of a Dask scheduler, or a Dask client, optional
+        Do the work on that cluster instead.
+    resume : bool
+        Go on from the last finished chunk of a run that was broken off.
+    raw : bool
+        In CSV and TSV, put no apostrophe before a text that a spreadsheet would run.
+    **options
+        How to read the file, as for `read_pairs`.
+    """
+    model_file = model if isinstance(model, str | os.PathLike) else None
+    check_output(output, [source, model_file], table=True)
+    predictor = as_predictor(model)
+    if explain and not predictor.extractor:
+        raise InputError("This model takes precomputed features, so it has no words to explain by.")
     classes = [] if predictor.classes is None else predictor.classes.tolist()
-    with _scored(predictor, source, n_jobs, options) as (table, types, results):
+    with _opened_for(predictor, source, options) as (table, types, pieces):
         kept = table.columns if keep is None else _kept(table, keep)
-        names = _free_names(["prediction", *(f"p_{label}" for label in classes)], kept)
-        with write_table(
-            output, raw=raw, metadata={"pairlens_version": __version__}, types=types
-        ) as writer:
-            for rows, outputs in results:
-                decided = predictor.decide(outputs)
-                new = [decided.tolist(), *outputs.T] if classes else [decided]
-                writer.write(
-                    {name: rows.cells[name] for name in kept} | dict(zip(names, new, strict=True))
-                )
-                count += len(rows)
-    return count
+        wanted = ["prediction", *(f"p_{label}" for label in classes), *EXPLANATION * explain]
+        names = _free_names(wanted, kept)
+
+        def columns(rows: Rows, result: Result | None) -> dict[str, Any]:
+            outputs, notes = result or (np.zeros((0, len(classes) or 1)), [])
+            decided = predictor.decide(outputs)
+            new = [decided.tolist(), *outputs.T] if classes else [decided]
+            new += [[note[place] for note in notes] for place in range(len(EXPLANATION) * explain)]
+            return {name: rows.cells[name] for name in kept} | dict(zip(names, new, strict=True))
+
+        metadata = {"feature_set": name_features(predictor.extractor, predictor.feature_names)}
+        run = Run(source, output, {**options, "keep": kept}, n_jobs, scheduler, resume, raw)
+        job = Job(predictor.extractor, predictor, explain)
+        return run.write(job, table, pieces, Layout(columns, types, metadata))

@@ -29,6 +29,7 @@ def model_card(model: Any) -> dict[str, Any]:
         "recipe": predictor.settings["recipe"],
         "members": [member.name for member in ensemble.members],
         "combine": "stack" if ensemble.stacker else "vote",
+        "prior": predictor.prior and repr(predictor.prior).strip("<>"),
         "seed": predictor.settings["random_state"],
     }
     return facts | {key: value for key, value in predictor.card.items() if key not in facts}

@@ -67,6 +67,12 @@ class PairEstimator(BaseEstimator):
         predictor = self._predictor()
         return predictor.decide(predictor.outputs(X, self.n_jobs))
 
+    def __sklearn_clone__(self) -> Self:
+        """A fitted prior stays fitted, as a `FrozenEstimator` would."""
+        cloned = super().__sklearn_clone__()
+        cloned.prior = self.prior
+        return cloned
+
     def _trainer(self) -> Trainer:
         return Trainer.of(self.get_params(deep=False), classifies=is_classifier(self))
 
@@ -108,12 +114,13 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
     recipe : "tuned" or "classic"
         The scaling, the default members and their settings.
     members : list, optional
-        Any of "svm", "forest", "boosting" and "xgboost", and any scikit-learn estimators or
-        (name, estimator) pairs. By default, the recipe's.
+        Any of "svm", "forest", "boosting", "xgboost" and "words", and any scikit-learn estimators
+        or (name, estimator) pairs. By default, the recipe's.
     combine : "stack" or "vote", optional
         By default, the recipe's.
-    prior : None
-        A trained model to build on. This version takes none.
+    prior : a fitted estimator, a path or a shipped model's name, optional
+        A model to build on, when labels are few. Its output joins the features and the members,
+        and a saved file carries it inside.
     symmetric, analyzer, vectors, n_jobs
         As for `PairFeatures`.
     random_state : int, RandomState or None
@@ -126,8 +133,8 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
 
     Examples
     --------
-    >>> X = [("A dog runs.", "A dog is running."), ("A dog runs.", "Taxes rose again.")] * 5
-    >>> model = SimilarityRegressor("classic", recipe="classic").fit(X, [5, 0] * 5)
+    >>> X = [("A dog runs.", "A dog is running."), ("A dog runs.", "Taxes rose again.")] * 10
+    >>> model = SimilarityRegressor("classic", recipe="classic").fit(X, [5, 0] * 10)
     >>> model.predict([("A cat sleeps.", "A cat is sleeping.")]) > 4
     array([ True])
     """
@@ -158,8 +165,8 @@ class PairClassifier(ClassifierMixin, PairEstimator):
 
     Examples
     --------
-    >>> X = [("A dog runs.", "A dog is running."), ("A dog runs.", "Taxes rose again.")] * 5
-    >>> model = PairClassifier("classic", recipe="classic").fit(X, ["same", "other"] * 5)
+    >>> X = [("A dog runs.", "A dog is running."), ("A dog runs.", "Taxes rose again.")] * 10
+    >>> model = PairClassifier("classic", recipe="classic").fit(X, ["same", "other"] * 10)
     >>> model.predict([("A cat sleeps.", "A cat is sleeping.")]).tolist()
     ['same']
     """

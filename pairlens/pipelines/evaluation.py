@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import asdict, dataclass, field
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from pairlens.errors import InputError
 from pairlens.features.inputs import as_pairs
 from pairlens.pipelines import metrics
-from pairlens.pipelines.judging import Judged, judge, predictions_of
+from pairlens.pipelines.judging import Judged, judge, predictions_of, yes_label
 from pairlens.pipelines.labels import as_column, as_groups
 from pairlens.pipelines.metrics import bootstrap, defined, interval
 from pairlens.pipelines.signature import digest, signature
@@ -110,6 +111,9 @@ def evaluate(
     >>> evaluate("similarity", X, ["yes", "no"]).roc_auc
     1.0
     """
+    for name, number in {"worst": worst, "random_state": random_state}.items():
+        if not isinstance(number, Integral) or number < 0:
+            raise InputError(f"{name} must be a whole number of 0 or more, not {number!r}.")
     rows = _rows(X)
     if not len(rows):
         raise InputError("There are no rows to evaluate.")
@@ -119,8 +123,10 @@ def evaluate(
         raise InputError(f"by has over {_MOST_VALUES} different values. Choose a coarser column.")
     given = X if hasattr(X, "__len__") or hasattr(X, "columns") else rows
     predictions = predictions_of(model, given, n_jobs)
-    judged = judge(predictions, labels, positive)
     other = None if against is None else predictions_of(against, given, n_jobs)
+    if other and (other.classes is None) != (predictions.classes is None):
+        positive = yes_label(labels, positive)  # both models must be judged by the same one
+    judged = judge(predictions, labels, positive)
 
     with stage("Resampling", None):
         figures, drawn = _measure(judged, clusters, random_state)
@@ -198,10 +204,12 @@ def _differences(ours: _Measured, theirs: _Measured) -> list[dict[str, Any]]:
         first, second = ours[0][name], theirs[0][name]
         drawn = ours[1][name] - theirs[1][name]
         row = dict.fromkeys(("delta", "low", "high", "p_value"))
-        if first is not None and second is not None and (bounds := interval(drawn)):
+        if first is not None and second is not None:
+            row["delta"] = first - second
+        if row["delta"] is not None and (bounds := interval(drawn)):
             rarer = min((drawn <= 0).sum(), (drawn >= 0).sum())
             p_value = min(1.0, float(2 * (rarer + 1) / (np.isfinite(drawn).sum() + 1)))
-            row = {"delta": first - second, "low": bounds[0], "high": bounds[1], "p_value": p_value}
+            row |= {"low": bounds[0], "high": bounds[1], "p_value": p_value}
         rows.append({"metric": name, "first": first, "second": second, **row})
     if not rows:
         raise InputError("The two models share no metric: one scores, and the other classifies.")

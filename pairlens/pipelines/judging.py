@@ -13,7 +13,8 @@ from pairlens.pipelines.metrics import Metric
 from pairlens.pipelines.models import as_predictor, is_ours
 from pairlens.pipelines.signature import name_features, name_recipe
 
-_NEGATIVE = re.compile(r"(no|not|non)[ _-]|not|non|un|dis|different")
+_DENIAL = re.compile(r"(?:not?|non)[ _-](?P<any>.+)|(?:not|non|un|dis|ir|in|mis)(?P<stem>.+)")
+_NEGATIVES = ("different", "negative", "incorrect", "wrong", "other")
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def predictions_of(model: Any, X: Any, n_jobs: int | None) -> Predictions:
         }
         confidence = None if predictor.classes is None else outputs
         return Predictions(predictor.decide(outputs), predictor.classes, confidence, settings)
-    if not hasattr(model, "predict"):
+    if isinstance(model, type) or not hasattr(model, "predict"):
         raise InputTypeError(f"The model must be fitted, a path or a name; not {model!r:.40}.")
     classes, confidence = getattr(model, "classes_", None), None
     if hasattr(model, "predict_proba"):
@@ -85,6 +86,8 @@ class Judged:
 
 def _positive_place(labels: list[Any], positive: Any) -> int:
     places = [place for place, label in enumerate(labels) if spelling(label) == spelling(positive)]
+    if not places and answer(positive) is not None:
+        places = [place for place, label in enumerate(labels) if answer(label) == answer(positive)]
     if not places or len(labels) > 2:
         raise InputError(
             f"The positive label {positive!r} must be one of two labels: {labels[:5]}."
@@ -92,7 +95,17 @@ def _positive_place(labels: list[Any], positive: Any) -> int:
     return places[0]
 
 
-def _yes_label(labels: np.ndarray, positive: Any) -> Any:
+def _denies(label: str, other: str) -> bool:
+    """As "not duplicate" does, or "unrelated" beside "related". "unchanged" need not mean no."""
+    label, other = label.casefold(), other.casefold()
+    denial = _DENIAL.fullmatch(label)
+    alike = other.startswith(("similar", "related", "relevant", "dup", "match", "equi", "para"))
+    return label in _NEGATIVES or bool(
+        denial and (denial["any"] or (alike and denial["stem"] == other))
+    )
+
+
+def yes_label(labels: np.ndarray, positive: Any) -> Any:
     """The label that a high score stands for, or None if the labels are not yes and no."""
     distinct = np.unique(labels).tolist()
     if positive is not None:
@@ -103,11 +116,9 @@ def _yes_label(labels: np.ndarray, positive: Any) -> Any:
         return max(distinct, key=lambda label: bool(answer(label)))
     if labels.dtype.kind != "U":
         return None
-    affirmative = [label for label in distinct if not _NEGATIVE.match(label.casefold())]
+    affirmative = [x for x, y in (distinct, distinct[::-1]) if not _denies(x, y)]
     if len(affirmative) != 1:
-        raise InputError(
-            f"Which of {distinct} does a high score stand for? Say so with --positive."
-        )
+        raise InputError(f"Which of {distinct} means yes? Say so with --positive, or positive=.")
     return affirmative[0]
 
 
@@ -130,7 +141,7 @@ def judge(predictions: Predictions, labels: np.ndarray, positive: Any) -> Judged
 
 
 def _judge_scores(scores: np.ndarray, labels: np.ndarray, positive: Any) -> Judged:
-    yes = _yes_label(labels, positive)
+    yes = yes_label(labels, positive)
     if yes is None:
         if labels.dtype.kind == "U":
             raise InputError(

@@ -37,6 +37,10 @@ def feature_table(table: Table, rows: Rows, names: Sequence[str]) -> np.ndarray:
             f"{table.name} lacks the feature columns {listed(missing[:5])}. "
             "The model takes precomputed features: make them with `pairlens extract`."
         )
+    if twice := [name for name in names if name in COLUMNS and f"{name}_2" in table.columns]:
+        raise InputError(
+            f"{table.name} has {twice[0]!r} and '{twice[0]}_2'. Keep only the feature."
+        )
     values = np.empty((len(rows), len(names)), np.float32)
     for place, name in enumerate(names):
         cells = rows.cells[name]
@@ -102,6 +106,8 @@ def _read_one(
             rows = _whole(file.table, file.chunks(None))
         return file.table, rows, str(file.label), list(zip(rows.a, rows.b, strict=True)), []
     with open_table(source, **table_options(options)) as table:
+        if not options.get("label") and "label_2" in table.columns:
+            raise InputError(f"{table.name} has 'label' and 'label_2'. Choose one with --label.")
         label = table.find(options.get("label") or "label", "--label")
         rows = _whole(table, table.chunks(None))
     names = list(features) or [name for name in table.columns if name in COLUMNS and name != label]

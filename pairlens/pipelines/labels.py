@@ -1,6 +1,8 @@
 """Check the labels, weights and groups that go with the rows."""
 
 from collections.abc import Mapping, Set
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -30,11 +32,10 @@ def as_column(values: Any, n_rows: int, name: str) -> np.ndarray:
             raise InputError(f"Row {row} of {name} is missing ({item}). Leave such rows out.")
     if len({isinstance(item, str) for item in items}) > 1:
         raise InputTypeError(f"{name} mixes strings with other values. Use one kind.")
-    return (
-        np.array(items)
-        if column.dtype == object and np.isscalar(items[0] if items else 0)
-        else column
-    )
+    if column.dtype.kind not in "OT":
+        return column
+    items = [float(item) if isinstance(item, Decimal | Fraction) else item for item in items]
+    return np.array(items) if all(map(np.isscalar, items)) else column
 
 
 def as_scores(y: Any, n_rows: int) -> np.ndarray:

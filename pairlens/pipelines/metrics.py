@@ -117,6 +117,8 @@ def bootstrap(
         [metric(counts) for metric in metrics.values()]
         for counts in resamples(n_rows, groups, seed)
     ]
+    if (n_rows if groups is None else groups.max() + 1) < 2:  # nothing varies, so nothing is known
+        drawn = [[math.nan] * len(metrics)]
     return values, dict(zip(metrics, np.array(drawn).T, strict=True))
 
 

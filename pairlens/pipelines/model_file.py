@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 
 from pairlens.ensemble.ensemble import Ensemble, Scaler
+from pairlens.ensemble.inputs import Inputs
 from pairlens.ensemble.linear import Linear
 from pairlens.ensemble.members import Member
-from pairlens.ensemble.shapes import require
+from pairlens.ensemble.shapes import require, require_array
+from pairlens.ensemble.sparse import SparseLinear
 from pairlens.ensemble.support_vectors import SupportVectors
 from pairlens.ensemble.trees import Trees
 from pairlens.errors import FileAccessError, InputError, PairlensError
@@ -20,11 +22,22 @@ from pairlens.features.extractor import Extractor, make_extractor
 from pairlens.features.registry import COLUMNS
 from pairlens.pipelines.archive import DAMAGE, checksum, read_archive, write_archive
 from pairlens.pipelines.predictor import Predictor, check_threshold
+from pairlens.ragged import Ragged
 
 FORMAT = "pairlens-model"
 FORMAT_VERSION = 1
-_KINDS: dict[str, Any] = {"linear": Linear, "support_vectors": SupportVectors, "trees": Trees}
-_SETTINGS = {"recipe", "members", "combine", "random_state"}
+_KINDS: dict[str, Any] = {
+    "linear": Linear,
+    "sparse_linear": SparseLinear,
+    "support_vectors": SupportVectors,
+    "trees": Trees,
+}
+_SETTINGS: dict[str, Any] = {
+    "recipe": str,
+    "members": list | None,
+    "combine": str | None,
+    "random_state": int,
+}
 _UPGRADE = "Upgrade pairlens, or train the model again."
 
 Arrays = dict[str, np.ndarray]
@@ -35,6 +48,15 @@ def write_model(predictor: Predictor, path: str | os.PathLike[str]) -> None:
     arrays: Arrays = {}
     manifest = {"format": FORMAT, "format_version": FORMAT_VERSION}
     write_archive(path, manifest | _describe(predictor, "", arrays), arrays)
+
+
+def fingerprint(predictor: Predictor) -> str | None:
+    """The checksum that its file would have; None if it holds the user's own code."""
+    arrays: Arrays = {}
+    try:
+        return checksum(_describe(predictor, "", arrays), arrays)
+    except InputError:
+        return None
 
 
 def _describe(predictor: Predictor, folder: str, arrays: Arrays) -> dict[str, Any]:
@@ -60,6 +82,9 @@ def _describe(predictor: Predictor, folder: str, arrays: Arrays) -> dict[str, An
         return {"name": member.name, "kind": kind, "link": member.link}
 
     store("scaler", ensemble.scaler)
+    arrays[f"{folder}background/dense"] = predictor.background.dense().astype(np.float64)
+    if predictor.background.keys:
+        store("background", predictor.background.keys)
     return {
         "features": predictor.feature_names,
         "extraction": extractor
@@ -75,6 +100,7 @@ def _describe(predictor: Predictor, folder: str, arrays: Arrays) -> dict[str, An
         "stacker": ensemble.stacker and describe("stacker", ensemble.stacker),
         "settings": predictor.settings,
         "card": predictor.card,
+        "prior": predictor.prior and _describe(predictor.prior, f"{folder}prior/", arrays),
     }
 
 
@@ -162,10 +188,35 @@ def _rebuild(manifest: Mapping[str, Any], folder: str, arrays: Arrays) -> Predic
         n_classes=0 if classes is None else len(classes),
         label_range=(low, high),
     )
-    ensemble.validate(len(names))
-    require(manifest["settings"].keys() == _SETTINGS, "its settings are not ours")
-    require(isinstance(manifest["card"], dict), "its card is not an object")
-    threshold = check_threshold(manifest["threshold"], ensemble.n_classes)
-    return Predictor(
-        extractor, names, ensemble, classes, threshold, manifest["settings"], manifest["card"]
+    prior, n_inputs = None, len(names)
+    if manifest["prior"] is not None:
+        prior = _rebuild(manifest["prior"], f"{folder}prior/", arrays)
+        require(prior.extractor is not None, "its prior takes no texts")
+        n_inputs += prior.ensemble.n_classes if prior.ensemble.n_classes > 2 else 1
+    ensemble.validate(n_inputs)
+    require(extractor is not None or not (prior or ensemble.reads_keys), "it needs texts")
+    settings, card = manifest["settings"], manifest["card"]
+    ours = settings.keys() == _SETTINGS.keys()
+    require(
+        ours and all(isinstance(settings[k], _SETTINGS[k]) for k in settings),
+        "its settings are not ours",
     )
+    require(isinstance(card, dict), "its card is not an object")
+    threshold = check_threshold(manifest["threshold"], ensemble.n_classes)
+    keys = fetch("background", Ragged) if ensemble.reads_keys else None
+    background = _background(arrays[f"{folder}background/dense"], keys, len(names), n_inputs)
+    return Predictor(
+        extractor, names, ensemble, classes, threshold, settings, card, background, prior
+    )
+
+
+def _background(dense: np.ndarray, keys: Ragged | None, n_features: int, n_inputs: int) -> Inputs:
+    require_array(dense, np.float64, (None, n_inputs), "the background")
+    require(0 < len(dense) <= 100, "the background has too few or too many rows")
+    if keys:
+        require_array(keys.offsets, np.int64, (len(dense) + 1,), "the background's keys")
+        require_array(keys.values, np.int64, (keys.offsets[-1],), "the background's keys")
+        ordered = keys.offsets[0] == 0 and (keys.offsets[1:] >= keys.offsets[:-1]).all()
+        require(ordered, "the background's keys are out of order")
+    prior = dense[:, n_features:] if n_inputs > n_features else None
+    return Inputs(dense[:, :n_features].astype(np.float32), keys, prior)

@@ -14,7 +14,7 @@ from pairlens.pipelines.predictor import Predictor
 if TYPE_CHECKING:
     from pairlens.pipelines.estimators import PairClassifier, SimilarityRegressor
 
-SHIPPED = ("similarity",)
+SHIPPED = ("similarity", "entailment")
 
 
 @cache
@@ -57,6 +57,7 @@ def as_estimator(predictor: Predictor) -> "SimilarityRegressor | PairClassifier"
         is_classic = extractor.features == select("classic")
         settings["features"] = "classic" if is_classic else list(extractor.features)
         settings |= {"symmetric": extractor.symmetric, "analyzer": extractor.analyzer}
+    settings["prior"] = predictor.prior
     if predictor.classes is None:
         return SimilarityRegressor(**settings)._adopt(predictor)
     return PairClassifier(**settings, threshold=predictor.threshold)._adopt(predictor)

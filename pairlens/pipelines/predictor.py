@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 
 from pairlens.ensemble.ensemble import Ensemble
+from pairlens.ensemble.inputs import Inputs
 from pairlens.errors import InputError
+from pairlens.features.batch import PairBatch
 from pairlens.features.chunks import Chunk, map_chunks
+from pairlens.features.differences import difference_keys
 from pairlens.features.extractor import Extractor
 from pairlens.features.inputs import as_pairs
 from pairlens.pipelines.tables import as_table
@@ -25,7 +28,17 @@ def check_threshold(threshold: Any, n_classes: int) -> float | None:
     return float(threshold)
 
 
-@dataclass(frozen=True)
+def inputs_of(
+    batch: PairBatch, table: np.ndarray, chunk: Chunk, keys: bool, prior: "Predictor | None"
+) -> Inputs:
+    """What the ensemble reads: a chunk's `table` of features, and whatever else it asks for."""
+    outputs = None
+    if prior is not None:  # one of two probabilities is enough
+        outputs = prior.chunk_outputs(chunk)[:, int(prior.ensemble.n_classes == 2) :]
+    return Inputs(table, difference_keys(batch) if keys else None, outputs)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Predictor:
     """Everything that a model file holds."""
 
@@ -36,16 +49,27 @@ class Predictor:
     threshold: float | None
     settings: dict[str, Any]  # recipe, members, combine and random_state, to refit with
     card: dict[str, Any]
+    background: Inputs  # a few training rows, against which a score is explained
+    prior: "Predictor | None"
+
+    def __repr__(self) -> str:
+        return f"<trained pairlens model of {len(self.feature_names)} features>"
+
+    def inputs(self, batch: PairBatch, chunk: Chunk) -> Inputs:
+        """Of a chunk that the extractor has analysed."""
+        assert self.extractor is not None
+        table = self.extractor.table(batch, chunk)
+        return inputs_of(batch, table, chunk, self.ensemble.reads_keys, self.prior)
 
     def chunk_outputs(self, chunk: Chunk) -> np.ndarray:
         """The `outputs` of one chunk of texts."""
         assert self.extractor is not None
-        return self.ensemble.predict(self.extractor.extract_chunk(chunk))
+        return self.ensemble.predict(self.inputs(self.extractor.batch(chunk), chunk))
 
     def outputs(self, X: Any, n_jobs: int | None = None) -> np.ndarray:
         """One column of scores, or a column of probabilities for each class."""
         if self.extractor is None:
-            return self.ensemble.predict(as_table(X, self.feature_names))
+            return self.ensemble.predict(Inputs(as_table(X, self.feature_names)))
         parts = map_chunks(self.chunk_outputs, as_pairs(X), n_jobs, "Scoring pairs")
         return np.concatenate([np.zeros((0, self.ensemble.n_classes or 1)), *parts])
 

@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 
 from pairlens.ensemble.ensemble import Ensemble
-from pairlens.ensemble.fitting import Plan
+from pairlens.ensemble.inputs import Inputs
+from pairlens.ensemble.plan import Plan
 from pairlens.pipelines.training import Examples
 
 STUDIES = ("only", "without", "member", "permutation", "curve")
@@ -55,29 +56,35 @@ class Design:
             for member in () if self.reads_probabilities else vote.members:
                 ensembles["member", member.name] = replace(vote, members=(member,))
             ensembles |= {("member", "stacking"): stack, ("member", "voting"): vote}
-        outputs = {key: ensemble.predict(held.table)[None] for key, ensemble in ensembles.items()}
+        outputs = {key: ensemble.predict(held.inputs)[None] for key, ensemble in ensembles.items()}
         return outputs | (self._permuted(full, held) if "permutation" in self.studies else {})
 
     def _permuted(self, ensemble: Ensemble, held: Examples) -> Outputs:
         random, outputs = np.random.default_rng(self.plan.seed), {}
         for column, name in enumerate(self.names):
-            table, draws = held.table.copy(), []
+            table, draws = held.inputs.table.copy(), []
             for _ in range(DRAWS):
                 random.shuffle(table[:, column])
-                draws.append(ensemble.predict(table))
+                draws.append(ensemble.predict(held.inputs._replace(table=table)))
             outputs["permutation", name] = np.array(draws)
         return outputs
 
     def _some_columns(
         self, key: tuple[str, str], columns: Sequence[int], train: Examples, held: Examples
     ) -> Outputs:
-        ensemble = replace(train, table=train.table[:, columns]).fit(self.plan)
-        return {key: ensemble.predict(held.table[:, columns])[None]}
+        def narrowed(inputs: Inputs) -> Inputs:
+            """A family alone gets no help from the words themselves, or from a prior."""
+            table = inputs.table[:, columns]
+            return Inputs(table) if key[0] == "only" else inputs._replace(table=table)
+
+        ensemble = replace(train, inputs=narrowed(train.inputs)).fit(self.plan)
+        return {key: ensemble.predict(narrowed(held.inputs))[None]}
 
     def _calibrated_member(self, name: str, train: Examples, held: Examples) -> Outputs:
         """A lone member's vote is 0 or 1, so a stacker turns its response into probabilities."""
         plan = replace(self.plan, members={name: self.plan.members[name]}, combine="stack")
-        return {("member", name): train.fit(plan).predict(held.table)[None]}
+        train, held = (replace(x, inputs=x.inputs._replace(prior=None)) for x in (train, held))
+        return {("member", name): train.fit(plan).predict(held.inputs)[None]}
 
     def _fewer_labels(self, size: int, train: Examples, held: Examples) -> Outputs:
         random, draws = np.random.default_rng([self.plan.seed, size]), []
@@ -94,7 +101,7 @@ class Design:
                 if size < 200
                 else train.take(order[:size])
             )
-            draws.append(few.fit(self.plan).predict(held.table))
+            draws.append(few.fit(self.plan).predict(held.inputs))
         return {("curve", str(size)): np.array(draws)}
 
 

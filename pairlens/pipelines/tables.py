@@ -11,7 +11,11 @@ from pairlens.errors import InputError, InputTypeError
 def column_names(X: Any) -> list[str] | None:
     """The names of a table's columns, if it has them and all are strings."""
     columns = list(getattr(X, "columns", ()))
-    return columns if columns and all(isinstance(name, str) for name in columns) else None
+    if not columns or not all(isinstance(name, str) for name in columns):
+        return None
+    if len(set(columns)) < len(columns):
+        raise InputError("Two columns of X have the same name. Rename or drop one.")
+    return columns
 
 
 def unnamed(count: int) -> list[str]:
@@ -22,10 +26,12 @@ def unnamed(count: int) -> list[str]:
 def as_table(X: Any, expected: Sequence[str] | None = None) -> np.ndarray:
     """Finite float32 numbers. Named columns are picked by the `expected` names, if any."""
     names = column_names(X)
-    if expected is not None and names is not None and list(expected) != unnamed(len(expected)):
-        if missing := [name for name in expected if name not in names]:
+    if expected is not None and names is not None:
+        missing = [name for name in expected if name not in names]
+        if not missing:
+            X = X[list(expected)]
+        elif list(expected) != unnamed(len(expected)):
             raise InputError(f"X lacks columns that the model learnt from: {', '.join(missing)}.")
-        X = X[list(expected)]
     if hasattr(X, "toarray"):
         X = X.toarray()
     try:

@@ -1,5 +1,6 @@
 """From an estimator's settings and labelled rows to a predictor."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from numbers import Integral
@@ -9,38 +10,51 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from pairlens.ensemble.ensemble import Ensemble
-from pairlens.ensemble.fitting import Plan, fit_ensemble, make_plan
+from pairlens.ensemble.fitting import FEWEST_TO_STACK, fit_ensemble
 from pairlens.ensemble.folds import make_folds
-from pairlens.errors import InputError
+from pairlens.ensemble.inputs import Inputs, join
+from pairlens.ensemble.plan import Plan, make_plan
+from pairlens.errors import InputError, PairlensWarning
+from pairlens.features.chunks import Chunk, map_chunks
 from pairlens.features.costs import Costs
 from pairlens.features.extractor import Extractor, make_extractor
 from pairlens.features.inputs import as_pairs
 from pairlens.pipelines.labels import as_classes, as_groups, as_scores, as_weights
-from pairlens.pipelines.predictor import Predictor, check_threshold
+from pairlens.pipelines.models import as_predictor
+from pairlens.pipelines.predictor import Predictor, check_threshold, inputs_of
 from pairlens.pipelines.tables import as_table, column_names, unnamed
 from pairlens.pipelines.thresholds import check_precision, threshold_for_precision
 from pairlens.progress import stage
 from pairlens.version import __version__
 
 FEWEST_PAIRS = 4
+BACKGROUND_ROWS = 24
 
 
 @dataclass(frozen=True)
 class Examples:
     """Checked rows of features, with scores or class numbers."""
 
-    table: np.ndarray
+    inputs: Inputs
     target: np.ndarray
     weights: np.ndarray | None = None
     groups: np.ndarray | None = None
 
     def take(self, rows: np.ndarray) -> Self:
         """Only these rows."""
-        parts = {name: part[rows] for name, part in vars(self).items() if part is not None}
-        return replace(self, **parts)
+        parts = {k: part[rows] for k, part in vars(self).items() if isinstance(part, np.ndarray)}
+        return replace(self, inputs=self.inputs.take(rows), **parts)
+
+    def typical(self, count: int) -> Inputs:
+        """Up to `count` rows, spread evenly over the labels by weight."""
+        order = np.argsort(self.target, kind="stable")
+        reach = np.cumsum(np.ones(len(order)) if self.weights is None else self.weights[order])
+        count = min(count, len(order))
+        places = np.searchsorted(reach, (np.arange(count) + 0.5) / count * reach[-1])
+        return self.inputs.take(order[places])
 
     def fit(self, plan: Plan, n_jobs: int | None = None) -> Ensemble:
-        return fit_ensemble(plan, self.table, self.target, self.weights, self.groups, n_jobs)
+        return fit_ensemble(plan, self.inputs, self.target, self.weights, self.groups, n_jobs)
 
 
 @dataclass(frozen=True)
@@ -49,6 +63,7 @@ class Trainer:
 
     extractor: Extractor | None
     plan: Plan
+    prior: Predictor | None
     settings: Mapping[str, Any]
 
     @classmethod
@@ -59,21 +74,30 @@ class Trainer:
             extractor = make_extractor(
                 features, settings["symmetric"], settings["analyzer"], settings["vectors"]
             )
-        if settings["prior"] is not None:
-            raise InputError("This version cannot build on a prior. Leave `prior` out.")
+        prior = None if settings["prior"] is None else as_predictor(settings["prior"])
+        if prior and not (extractor and prior.extractor):
+            raise InputError("A prior scores texts, so it cannot go with precomputed features.")
         seed = _seed(settings["random_state"])
         plan = make_plan(
             settings["recipe"], settings["members"], settings["combine"], classifies, seed
         )
-        return cls(extractor, plan, settings)
+        return cls(extractor, plan if extractor else plan.without_keys(), prior, settings)
 
-    def table_of(self, rows: Any, costs: Costs | None = None) -> np.ndarray:
-        """The features of checked pairs, or a checked table as it is."""
-        if self.extractor is None:
-            return rows
-        if costs is None:
-            return self.extractor.extract(rows, self.settings["n_jobs"])
-        return costs.extract(self.extractor, rows)
+    def inputs_of(self, rows: Any, costs: Costs | None = None) -> Inputs:
+        """Of checked pairs, or of a checked table. `costs` records the times, on one thread."""
+        if (extractor := self.extractor) is None:
+            return Inputs(rows)
+
+        def extract(chunk: Chunk) -> Inputs:
+            if costs:
+                batch, table = costs.extract(extractor, chunk)
+            else:
+                batch = extractor.batch(chunk)
+                table = extractor.table(batch, chunk)
+            return inputs_of(batch, table, chunk, self.plan.reads_keys, self.prior)
+
+        n_jobs = None if costs else self.settings["n_jobs"]
+        return join(map_chunks(extract, rows, n_jobs, "Extracting features"))
 
     def prepare(
         self,
@@ -103,11 +127,11 @@ class Trainer:
             )
         if weights is not None:
             weights = weights / weights[used].mean()
-        table = self.table_of(rows, costs)
+        inputs = self.inputs_of(rows, costs)
         names = (
-            self.extractor.names if self.extractor else column_names(X) or unnamed(table.shape[1])
+            self.extractor.names if self.extractor else column_names(X) or unnamed(rows.shape[1])
         )
-        return Examples(table, target, weights, group_numbers).take(used), names, classes
+        return Examples(inputs, target, weights, group_numbers).take(used), names, classes
 
     def fit(self, examples: Examples, names: list[str], classes: np.ndarray | None) -> Predictor:
         """The predictor for what `prepare` returned."""
@@ -116,6 +140,11 @@ class Trainer:
             "trained_with": f"pairlens {__version__}",
             "training_pairs": len(examples.target),
         }
+        if self.plan.combine == "stack" and len(examples.target) < FEWEST_TO_STACK:
+            message = (
+                f"Stacking needs {FEWEST_TO_STACK} or more pairs, so the members vote instead."
+            )
+            warnings.warn(message, PairlensWarning, stacklevel=3)
         threshold = self.settings.get("threshold")
         if (least := self.settings.get("min_precision")) is not None:
             held_out = self._held_out_probabilities(examples)
@@ -135,6 +164,8 @@ class Trainer:
                 "random_state": self.plan.seed,
             },
             card=card,
+            background=examples.typical(BACKGROUND_ROWS),
+            prior=self.prior,
         )
 
     def _held_out_probabilities(self, examples: Examples) -> np.ndarray:
@@ -148,7 +179,7 @@ class Trainer:
         with stage("Choosing the threshold", len(folds)) as advance:
             for train, held in folds:
                 ensemble = examples.take(train).fit(self.plan, self.settings["n_jobs"])
-                probabilities[held] = ensemble.predict(examples.table[held])[:, 1]
+                probabilities[held] = ensemble.predict(examples.inputs.take(held))[:, 1]
                 advance(1)
         return probabilities
 

@@ -19,8 +19,9 @@ _ABBREVIATIONS = (
 _PREFIXES = "e|co|re|un|non|pre|mis|anti|semi|multi|ex|de|mid"
 # The first rule that fits wins. Repeats that can fail are bounded, so time stays linear.
 _TOKEN = re.compile(
-    rf"""(
-      (?!cannot|gonna|wanna|gotta|[a-z]{{2,6}}nt\b) [a-z]++ (?=[ ,\n])   # most tokens
+    rf"""(?=[^ \n]) (
+      (?!cannot|gonna|wanna|gotta) [a-z]++ (?<!nt) (?=[ ,\n]|(?<=[a-z]{{2}})\.\n)   # most tokens
+    | , | \.(?=[ \n])
     | (?:https?://|ftp://|www\.) [^\s<>"]* [^\s<>".,;:!?)\]']
     | [a-z0-9][\w.+-]{{0,63}} @ [a-z0-9-]{{1,63}} (?:\.[a-z0-9-]{{1,63}}){{1,6}}
     | (?:[a-z0-9-]{{1,63}}\.){{1,4}} (?:com|org|net|edu|gov|io) \b (?:/[^\s<>"]*[\w/])?

@@ -207,3 +207,31 @@ def test_train_stores_the_threshold_for_a_least_precision(run, pairs, answers):
     printed = run("train", "p.csv", "-o", "m", "--min-precision", 0.7, *QUICK).out
     assert f"Threshold {pairlens.load('m').threshold:.3f} for 'yes'" in printed
     assert "recall" in printed
+
+
+def test_compare_explains_in_each_form(run):
+    texts = ("-5 degrees is cold.", "5 degrees is cold.")
+    assert "The numbers differ" in run("compare", *texts, "--html", "pair.html").out
+    assert "<svg" in Path("pair.html").read_text("utf-8")
+    assert (
+        json.loads(run("compare", *texts, "--json").out)["score"] == pairlens.compare(*texts).score
+    )
+
+
+def test_predict_adds_flags_and_unmatched_words(run):
+    text = "a,b\nPay 30 euros today.,Pay 40 euros.\n,Only one\n"
+    first, second = rows(run("predict", "-", "--explain", stdin=text).out)
+    assert list(first.values())[-3:] == ["number: 30 euros / 40 euros", "30, today", "40"]
+    assert list(second.values())[-3:] == ["", "", "Only, one"]
+
+
+def test_a_kept_column_is_not_taken_for_the_label(run, pairs, scores):
+    write(
+        "p.csv",
+        ["a", "b", "label", "score"],
+        [(*p, "x", s) for p, s in zip(pairs, scores, strict=True)],
+    )
+    run("extract", "p.csv", "--label", "score", "--keep", "label", "-o", "f.csv")
+    assert (
+        "'label_2'" in run("train", "f.csv", "--features", "precomputed", "-o", "m", status=2).err
+    )

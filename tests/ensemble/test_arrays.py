@@ -1,13 +1,20 @@
 """Our kernels predict as the libraries do."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.datasets import make_classification
+from sklearn.linear_model import LinearRegression
 
 from pairlens.ensemble import fitting
+from pairlens.ensemble.blending import Blend
 from pairlens.ensemble.export import export
 from pairlens.ensemble.folds import make_folds
-from pairlens.ensemble.recipes import RECIPES
+from pairlens.ensemble.inputs import Inputs
+from pairlens.ensemble.plan import make_plan
+from pairlens.ensemble.recipes import MEMBERS, RECIPES
+from pairlens.ragged import Ragged
 
 DENSE_MEMBERS = ["svm", "forest", "boosting", "xgboost"]
 
@@ -29,41 +36,61 @@ def test_each_member_equals_its_library(recipe, name, n_classes):
     member = export(name, model)
     method = next(m for m in ("predict_proba", "decision_function", "predict") if hasattr(model, m))
     expected = getattr(model, method)(new).reshape(len(new), -1)
-    np.testing.assert_allclose(member.respond(new), expected, atol=2e-5)
-    np.testing.assert_allclose(member.vote(new, n_classes), model.predict(new), atol=2e-5)
+    np.testing.assert_allclose(member.respond(Inputs(new)), expected, atol=2e-5)
+    np.testing.assert_allclose(member.vote(Inputs(new), n_classes), model.predict(new), atol=2e-5)
     member.validate(8, n_classes)
 
 
 @pytest.mark.parametrize("n_classes", [0, 2, 3])
 @pytest.mark.parametrize("combine", ["stack", "vote"])
 def test_the_ensemble_equals_scikit_learns(combine, n_classes, monkeypatch):
-    X, y, new = problem(n_classes)
-    fitted, fit = [], fitting.fit_library_ensemble
-    monkeypatch.setattr(
-        fitting, "fit_library_ensemble", lambda *given: fitted.append(fit(*given)) or fitted[0]
-    )
-    ours = fitting.fit_ensemble(
-        fitting.make_plan("tuned", DENSE_MEMBERS, combine, n_classes > 0, 0), X, y
-    )
-    outputs, scaled = ours.predict(new), ours.scaler.apply(new)
+    table, y, _ = problem(n_classes)
+    random = np.random.default_rng(0)
+    keys = Ragged(np.r_[0:1000:10, 1000:4001:50], random.integers(0, 900, 4000))
+    X = Inputs(table[:, 1:], keys, table[:, :1].astype(float))
+    calls, fit = [], fitting.fit_library_ensemble
+
+    def recorded(*given):
+        calls.append((given[2], fit(*given)))
+        return calls[0][1]
+
+    monkeypatch.setattr(fitting, "fit_library_ensemble", recorded)
+    ours = fitting.fit_ensemble(make_plan("tuned", MEMBERS, combine, n_classes > 0, 0), X, y)
+    ((matrix, theirs),) = calls
+    outputs = ours.predict(X)
     if not n_classes:
-        np.testing.assert_allclose(
-            outputs[:, 0], np.clip(fitted[0].predict(scaled), 0, 5), atol=2e-5
-        )
+        np.testing.assert_allclose(outputs[:, 0], np.clip(theirs.predict(matrix), 0, 5), atol=2e-5)
     elif combine == "stack":
-        np.testing.assert_allclose(outputs, fitted[0].predict_proba(scaled), atol=2e-5)
+        np.testing.assert_allclose(outputs, theirs.predict_proba(matrix), atol=2e-5)
     else:
-        np.testing.assert_array_equal(outputs.argmax(axis=1), fitted[0].predict(scaled))
-        assert set(outputs.ravel()) <= {0, 0.25, 0.5, 0.75, 1}
-    np.testing.assert_array_equal(outputs, np.vstack([ours.predict(row[None]) for row in new]))
+        np.testing.assert_array_equal(outputs.argmax(axis=1), theirs.predict(matrix))
+        assert set(outputs.ravel()) <= set(np.arange(7) / 6)  # five members and the prior
+    alone = [ours.predict(X.take(np.array([row]))) for row in range(len(y))]
+    np.testing.assert_array_equal(outputs, np.vstack(alone))
 
 
 def test_values_beyond_the_training_range_are_clipped():
     X, y, new = problem(0)
-    ensemble = fitting.fit_ensemble(fitting.make_plan("classic", "svm", "vote", False, 0), X, y)
+    ensemble = fitting.fit_ensemble(make_plan("classic", "svm", "vote", False, 0), Inputs(X), y)
     far, edge = new.copy(), new.copy()
     far[:, 2], edge[:, 2] = 1e9, X[:, 2].max()
-    np.testing.assert_array_equal(ensemble.predict(far), ensemble.predict(edge))
+    np.testing.assert_array_equal(ensemble.predict(Inputs(far)), ensemble.predict(Inputs(edge)))
+
+
+def test_the_tuned_svm_sees_a_bounded_number_of_rows():
+    X, y, _ = problem(3)
+    plan = make_plan("tuned", "svm", "vote", True, 0)
+    plan = replace(plan, recipe=replace(plan.recipe, svm_rows=40))
+    weights = fitting.fit_ensemble(plan, Inputs(X), y).members[0].arrays.weights
+    assert 0 < weights.any(axis=1).sum() <= 40 + 3
+
+
+def test_the_blend_moves_from_the_plain_mean_to_least_squares():
+    X = np.random.default_rng(0).normal(size=(50, 3))
+    y = 1 + X @ [2, 0.5, -1]
+    free = LinearRegression(positive=True).fit(X, y)
+    assert Blend(1e-9).fit(X, y).predict(X) == pytest.approx(free.predict(X))
+    assert Blend(1e12, last_share=0.4).fit(X, y).coef_ == pytest.approx([0.2, 0.2, 0.6])
 
 
 @pytest.mark.parametrize("classifies", [False, True])

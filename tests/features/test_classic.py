@@ -9,7 +9,7 @@ from nltk.translate import bleu_score, chrf_score, gleu_score
 from pairlens.features.aligner import SYNONYM
 from pairlens.features.registry import select
 from pairlens.lexicon import measures
-from pairlens.lexicon.frequency import frequencies
+from pairlens.lexicon.frequency import frequency
 from pairlens.lexicon.vectors import UNIT, default_vectors
 from pairlens.lexicon.wordnet import load_dictionary
 from pairlens.text.analysis import Tag
@@ -146,9 +146,9 @@ def test_wordnet(check, a, b):
 def test_embedding(check, a, b):
     def described(text):
         directions, lengths = default_vectors().embed(text.split())
-        frequency = frequencies(text.split())
+        share = np.array([frequency(word) for word in text.split()])
         vectors = directions.astype(float) * lengths[:, None] / UNIT
-        return vectors, np.log(1 + 0.1 / frequency), 0.001 / (0.001 + frequency)
+        return vectors, np.log(1 + 0.1 / share), 0.001 / (0.001 + share)
 
     def without_component(vector):
         return vector - (vector @ default_vectors().component) * default_vectors().component

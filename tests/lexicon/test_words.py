@@ -5,7 +5,7 @@ import pytest
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from pairlens.lexicon.frequency import RAREST, frequencies
+from pairlens.lexicon.frequency import RAREST, frequency
 from pairlens.lexicon.lemmas import base_form
 from pairlens.lexicon.numerals import read_number, word_value
 from pairlens.lexicon.vectors import UNIT, default_vectors, word_cosine, wordllama_files
@@ -34,8 +34,8 @@ def test_frequencies_follow_wordfreq_and_are_never_zero():
     wordfreq = pytest.importorskip("wordfreq")
     words = ["the", "guitar", "indemnify"]
     expected = [wordfreq.word_frequency(word, "en") for word in words]
-    assert frequencies(words) == pytest.approx(expected, rel=0.01)
-    assert frequencies(["qzxqzx"]) == RAREST
+    assert list(map(frequency, words)) == pytest.approx(expected, rel=0.01)
+    assert frequency("qzxqzx") == RAREST
 
 
 def test_a_word_vector_is_the_sum_of_its_wordllama_pieces():

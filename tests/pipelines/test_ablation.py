@@ -36,17 +36,27 @@ def by_key(result):
     return {(row.study, row.name): row for row in result.rows}
 
 
-def test_a_planted_signal_is_found_and_noise_covers_zero(result):
+def test_a_planted_signal_is_found(result):
     rows = by_key(result)
     assert result.full == pytest.approx(np.sqrt(5 / 6), abs=0.03)
     assert rows["without", "signal"].high < -0.5
     assert rows["only", "noise"].high < -0.5
-    assert rows["without", "noise"].low < 0 < rows["without", "noise"].high
     assert rows["permutation", "s1"].high < rows["permutation", "s2"].low < 0
     assert abs(rows["permutation", "n1"].delta) < 0.005
     assert [row.name for row in result.rows if row.study == "curve"] == ["25", "50", "100"]
     assert rows["curve", "25"].score < rows["curve", "100"].score
     assert all(row.delta == pytest.approx(row.score - result.full) for row in result.rows)
+
+
+def test_a_noise_familys_interval_covers_zero_about_as_often_as_it_should(linear):
+    covered = 0
+    for seed in range(20):
+        X = np.random.default_rng(seed).normal(size=(1100, 4))
+        X, y = X[:, :3], X[:, 0] + X[:, 3]
+        options = {"families": {"noise": [1, 2]}, "studies": "without", "test": (X[:200], y[:200])}
+        (row,) = ablate(linear, X[200:], y[200:], **options).rows
+        covered += row.low < 0 < row.high
+    assert covered >= 17
 
 
 def test_rows_equal_fitting_each_variant_by_hand(planted):

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+import sklearn
 from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import Ridge
@@ -127,10 +128,55 @@ def test_own_members_and_features_work_and_pickle(pairs, scores, answers):
 
 
 @pytest.mark.parametrize("recipe", ["classic", "tuned"])
-def test_tiny_and_constant_training_sets_train(recipe, pairs):
-    assert set(SimilarityRegressor(recipe=recipe).fit(pairs[:4], [2] * 4).predict(pairs)) == {2}
-    y = ["a", "b", "b", "a", "c", "c", "c"]
-    assert set(PairClassifier(recipe=recipe).fit(pairs[:7], y).predict(pairs)) <= set(y)
+def test_tiny_training_sets_train_and_are_not_turned_upside_down(recipe, pairs):
+    X = [pairs[0], pairs[1], pairs[6], pairs[15]]  # two alike, two unrelated
+    with pytest.warns(pairlens.PairlensWarning, match="vote instead"):
+        predicted = SimilarityRegressor(recipe=recipe).fit(X, [5, 4.5, 0, 0.5]).predict(X)
+    assert predicted[:2].min() > predicted[2:].max() + 1
+    model = PairClassifier(recipe=recipe, combine="vote").fit(X, [1, 1, 0, 0])
+    assert model.predict(X).tolist() == [1, 1, 0, 0]
+
+
+def test_constant_labels_and_a_class_of_two_train(pairs):
+    assert set(SimilarityRegressor().fit(pairs[:20], [2] * 20).predict(pairs)) == {2}
+    y = ["a", "b"] * 10 + ["c"] * 2
+    assert PairClassifier().fit(pairs[:22], y).predict_proba(pairs).shape == (90, 3)
+
+
+def test_weights_work_under_metadata_routing(table, scores):
+    model, weights = SimilarityRegressor("precomputed", **QUICK), np.arange(90) + 1
+    expected = model.fit(table, scores, sample_weight=weights).predict(table)
+    with sklearn.config_context(enable_metadata_routing=True):
+        model.fit(table, scores, sample_weight=weights)
+    np.testing.assert_array_equal(model.predict(table), expected)
+
+
+def test_the_words_member_learns_which_words_matter():
+    things = ["lamp", "sofa", "desk", "oven", "door", "bike", "coat", "ring", "boat", "tent"]
+    X = [(f"The {t} is here.", f"The {t} is {w}.") for t in things for w in ("damp", "pale")] * 2
+    model = PairClassifier("length", members=["words"]).fit(X, [0, 1] * 20)
+    new = [("My hat is here.", "My hat is damp."), ("My hat is here.", "My hat is pale."), ("", "")]
+    assert model.predict(new).tolist()[:2] == [0, 1]
+
+
+def test_a_prior_helps_few_labels_and_travels_in_the_file(regressor, examples, tmp_path):
+    few, test = (pairlens.read_pairs(examples / name) for name in ("test.csv", "train.csv"))
+    pairlens.save(regressor, tmp_path / "base")
+    model = SimilarityRegressor("length", members=["svm", "words"])
+    alone = model.fit(few.X, few.y).score(test.X, test.y)
+    assert (
+        model.set_params(prior=tmp_path / "base").fit(few.X, few.y).score(test.X, test.y)
+        > alone + 0.3
+    )
+    pairlens.save(model, tmp_path / "built")
+    (tmp_path / "base").unlink()
+    loaded = pairlens.load(tmp_path / "built")
+    for again in (
+        loaded,
+        clone(loaded).fit(few.X, few.y),
+        clone(model.set_params(prior=regressor)).fit(few.X, few.y),
+    ):
+        np.testing.assert_array_equal(again.predict(test.X), model.predict(test.X))
 
 
 @pytest.mark.parametrize(
@@ -142,7 +188,12 @@ def test_tiny_and_constant_training_sets_train(recipe, pairs):
         (SimilarityRegressor(), list("ababab"), {}, "use PairClassifier"),
         (SimilarityRegressor(), range(6), {"sample_weight": [1, 1, 1, 0, 0, 0]}, "at least 4"),
         (SimilarityRegressor(), range(6), {"sample_weight": [-1] * 6}, "0 or more"),
-        (SimilarityRegressor(), range(6), {"groups": [1] * 6}, "one group"),
+        (
+            SimilarityRegressor("precomputed", prior="similarity"),
+            range(6),
+            {},
+            "A prior scores texts",
+        ),
         (SimilarityRegressor(recipe="best"), range(6), {}, "no recipe 'best'"),
         (SimilarityRegressor(combine="mean"), range(6), {}, "'stack' or 'vote'"),
         (SimilarityRegressor(members=[LinearSVC()]), range(6), {}, "scikit-learn regressor"),
@@ -153,7 +204,6 @@ def test_tiny_and_constant_training_sets_train(recipe, pairs):
         (PairClassifier(), list("aaaaab"), {}, "at least 2 examples, but these have fewer: 'b'"),
         (PairClassifier(), ["a", 1] * 3, {}, "mixes strings"),
         (PairClassifier(), np.arange(6) / 4, {}, "Use SimilarityRegressor"),
-        (PairClassifier(), list("aaabbb"), {"groups": list("xxxyyy")}, "too few groups"),
         (PairClassifier(threshold=0.5), list("aabbcc"), {}, "needs two classes"),
         (PairClassifier(threshold=3), list("aaabbb"), {}, "from 0 to 1"),
     ],
@@ -162,6 +212,13 @@ def test_mistakes_are_named(model, y, more, message, pairs):
     with pytest.raises(PairlensError, match=message) as caught:
         model.fit(pairs[:6], y, **more)
     assert isinstance(caught.value, ValueError)
+
+
+def test_groups_that_cannot_be_held_out_are_refused(table, scores, answers):
+    with pytest.raises(PairlensError, match="one group"):
+        SimilarityRegressor("precomputed").fit(table, scores, groups=[1] * 90)
+    with pytest.raises(PairlensError, match="too few groups"):
+        PairClassifier("precomputed").fit(table, answers, groups=answers)
 
 
 def test_an_unfitted_model_says_so(pairs):

@@ -162,3 +162,25 @@ def test_a_precision_reached_only_on_training_rows_is_refused():
     model = PairClassifier("precomputed", members=["forest"], combine="vote", min_precision=0.95)
     with pytest.raises(PairlensError, match="cannot be reached"):
         model.fit(random.normal(size=(100, 5)), random.integers(0, 2, 100))
+
+
+def test_two_kinds_of_model_are_judged_by_one_positive_label(pairs, answers):
+    labels = np.where(answers == "yes", "duplicate", "not_duplicate")
+    model = PairClassifier("alignment", members=["svm"]).fit(pairs, labels)
+    guessed, told = (
+        evaluate(model, pairs, labels, against="similarity", positive=p)
+        for p in (None, "duplicate")
+    )
+    assert guessed.comparison == told.comparison
+
+
+def test_labels_that_only_look_negative_are_not_guessed_at():
+    with pytest.raises(PairlensError, match="--positive"):
+        evaluate(Fixed(), [[1.0], [0.0]], ["unchanged", "changed"])
+    assert evaluate(Fixed(), [[1.0], [0.0]], ["related", "unrelated"]).roc_auc == 1
+
+
+def test_one_group_gives_no_interval():
+    result = evaluate(Fixed(), [[1.0], [2.0], [4.0]], [1.5, 2, 3], groups=[0] * 3, against=Fixed())
+    assert result.intervals["pearson"] is None
+    assert result.comparison["rows"][0]["p_value"] is None

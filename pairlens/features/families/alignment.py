@@ -19,15 +19,15 @@ def _compute(batch: PairBatch) -> np.ndarray:
     idf, tag = batch.words.idf[rows], batch.words.tag[rows]
 
     def share(among: np.ndarray) -> np.ndarray:
-        total = batch.side_sums(among).sum(axis=1)
-        return 1 - ratio(batch.side_sums(among & ~aligned).sum(axis=1), total)
+        total = batch.pair_sums(among)
+        return 1 - ratio(batch.pair_sums(among & ~aligned), total)
 
     weight = batch.side_sums(idf)
     return np.column_stack(
         [
             share(batch.words.content[rows]),
             batch.side_sums(idf * aligned) / weight,
-            batch.side_sums(idf * batch.alignment.strength).sum(axis=1) / weight.sum(axis=1),
+            batch.pair_sums(idf * batch.alignment.strength) / weight.sum(axis=1),
             *(share((tag == first) | (tag == second)) for first, second in _CLASSES.values()),
         ]
     )

@@ -46,7 +46,7 @@ def best_cosines(cosines: Ragged, slots: np.ndarray) -> np.ndarray:
 def _compute(batch: PairBatch) -> np.ndarray:
     words, vectors, pairs = batch.words, batch.vectors, batch.pairs
     texts = Ragged(words.offsets, words.form)
-    equal, sif = np.ones_like(words.idf), sif_weights(batch.frequency)[words.form]
+    equal, sif = np.ones_like(words.idf), sif_weights(batch.types["frequency"])[words.form]
     idf = words.idf[batch.slots.values]
     best = best_cosines(batch.cosines, batch.slots.offsets)
     return np.column_stack(

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pairlens.compiling import kernel
+from pairlens.compiling import kernel, step
 from pairlens.features.batch import PairBatch
 from pairlens.features.family import Column, Family
 from pairlens.features.overlap import dice, ngram_counts
@@ -27,7 +27,7 @@ class _Trees(NamedTuple):
     arc: np.ndarray  # a hash of the head's lemma, the relation and the lemma
 
 
-@kernel
+@step
 def _fill_trees(words: Words, trees: _Trees) -> None:
     for i in range(len(words.head) - 1, -1, -1):
         head = words.head[i]

@@ -1,0 +1,1 @@
+"""Where two texts disagree. The mismatch features and an explanation's flags both read this."""

@@ -1,0 +1,81 @@
+"""What both views of an explanation say. They take `Comparison.to_dict()`."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+Result = Mapping[str, Any]
+
+# The levels of the STS scale (Cer et al. 2017).
+_LEVELS = (
+    "unrelated",
+    "on one topic, but they say different things",
+    "they share some details, but do not say the same",
+    "roughly the same, but something important differs",
+    "the same, but for minor details",
+    "they mean the same",
+)
+_SENTENCES = {
+    "negation": "Negation: a has {a}, but b has {b}.",
+    "opposite": "Opposites: {a} against {b}.",
+    "number": "The numbers differ: {a} against {b}.",
+    "role": "The roles are swapped: {a} against {b}.",
+    "modal": "The obligation or certainty differs: {a} against {b}.",
+}
+
+
+def headline(result: Result) -> str:
+    """The prediction, and what it means."""
+    if "score" not in result:
+        ranked = sorted(result["probabilities"].items(), key=lambda item: -item[1])
+        return f"{result['label']} ({', '.join(f'{label} {p:.2f}' for label, p in ranked[:4])})"
+    low, high = result["scale"]
+    level = f": {_LEVELS[int(result['score'] + 0.5)]}" if (low, high) == (0, 5) else ""
+    return f"{result['score']:.2f} on a scale of {low:g} to {high:g}{level}"
+
+
+def _quoted(words: str) -> str:
+    return f'"{words}"' if len(words) <= 50 else f'"{words[:24]} ... {words[-20:]}"'
+
+
+def flag_sentence(flag: Mapping[str, Any]) -> str:
+    """A flag in plain words."""
+    if flag["kind"] == "language":
+        which = (
+            "Both texts are" if flag["a"] and flag["b"] else f"Text {'a' if flag['a'] else 'b'} is"
+        )
+        return f"{which} mostly not English, so the result means little."
+    return _SENTENCES[flag["kind"]].format(a=_quoted(flag["a"]), b=_quoted(flag["b"]))
+
+
+def ranked_contributions(result: Result, most: int) -> list[tuple[str, float]]:
+    """The largest first, with those beyond `most` summed."""
+    ranked = sorted(result["contributions"].items(), key=lambda item: -abs(item[1]))
+    if len(ranked) <= most + 1:
+        return ranked
+    return [
+        *ranked[:most],
+        (f"{len(ranked) - most} others", sum(value for _, value in ranked[most:])),
+    ]
+
+
+def base_sentence(result: Result) -> str:
+    """What the contributions are added to."""
+    subject = "score" if "score" in result else f"probability of {result['label']}"
+    return f"The usual {subject} is {result['base']:.2f}. Each family of features adds:"
+
+
+def pieces(result: Result, side: str) -> Iterator[tuple[int, str, str]]:
+    """All of one text, as (start, characters, kind): "flag", "alone", "near", "same" or ""."""
+    kinds = {tuple(word["span"]): "alone" for word in result["unmatched"][side]}
+    for link in result["alignment"]:
+        kinds[tuple(link[f"{side}_span"])] = "same" if link["reason"] == "same word" else "near"
+    kinds |= {tuple(span): "flag" for flag in result["flags"] for span in flag[f"{side}_spans"]}
+    text, done = result[side], 0
+    for (start, end), kind in sorted(kinds.items(), key=lambda item: (item[0][0], -item[0][1])):
+        if start >= done:
+            if start > done:
+                yield done, text[done:start], ""
+            yield start, text[start:end], kind
+            done = end
+    if done < len(text):
+        yield done, text[done:], ""

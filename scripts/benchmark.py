@@ -1,0 +1,187 @@
+"""Time pairlens beside its peers, in one run. Run it on an idle machine.
+
+Each measurement has a process of its own, for its peak memory. Times run from raw strings to
+scores, with code compiled and tables loaded, but with no word remembered from an earlier repeat.
+"""
+
+import argparse
+import csv
+import itertools
+import multiprocessing
+import os
+import random
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import pairlens
+from scripts import peers
+from scripts.datasets import benchmark, contract_paragraphs, data_folder, labelled
+
+PAIR = ("A man plays a guitar.", "A man is playing an instrument.")
+COMMAND = (sys.executable, "-m", "pairlens")
+
+
+def seconds(work: Callable[[], Any], budget: float = 3.0) -> float:
+    """The median of as many repeats as start within the budget."""
+    times = []
+    while sum(times) < budget:
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def with_memory(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
+    unit = 1e6 if sys.platform == "darwin" else 1e3
+    return function(*arguments), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
+
+
+def apart(function: Callable[..., Any], *arguments: Any, threads: int = 1) -> tuple[Any, float]:
+    """The function's result and its peak memory in MB, from a new process."""
+    for variable in ("RAYON_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ[variable] = str(threads)
+    try:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            return pool.submit(with_memory, function, *arguments).result()
+    finally:
+        del os.environ["RAYON_NUM_THREADS"], os.environ["OPENBLAS_NUM_THREADS"]
+
+
+def clauses() -> list[tuple[str, str]]:
+    """200 pairs of contract clauses of 300 to 900 characters, no clause used twice."""
+    chosen = random.Random(0).sample(
+        sorted({p for p in contract_paragraphs() if 300 < len(p) < 900}), 400
+    )
+    return list(zip(chosen[::2], chosen[1::2], strict=True))
+
+
+def measure(name: str, threads: int, pairs: peers.Pairs, gold: Any) -> tuple[float, str]:
+    system = peers.SYSTEMS[name](threads)
+    is_scorer = system([PAIR]).ndim == 1
+    if name == "NLTK features":
+        pairs = pairs[::20]
+    results = []
+    speed = len(pairs) / seconds(lambda: results.append(system(pairs)))
+    if not is_scorer:
+        return speed, ""
+    return (
+        speed,
+        f"{np.corrcoef(results[0] if pairs == gold.X else system(gold.X), gold.y)[0, 1]:.3f}",
+    )
+
+
+def throughput() -> None:
+    test, law = benchmark("stsb", "test"), labelled(data_folder() / "legal" / "lawSentence200.tsv")
+    print("| Pairs | Threads | System | Pairs a second | × MiniLM fp32 | Pearson | Peak MB |")
+    for (title, pairs, gold), threads in itertools.product(
+        [("STS-B", test.X, test), ("Clauses", clauses(), law)], (1, 2)
+    ):
+        reference = None
+        for name in peers.SYSTEMS:
+            (speed, pearson), memory = apart(measure, name, threads, pairs, gold, threads=threads)
+            reference = reference or speed
+            cells = [title, threads, name, f"{speed:,.0f}", f"{speed / reference:.1f}", pearson]
+            print("|", " | ".join(map(str, cells)), f"| {memory:.0f} |", flush=True)
+
+
+def stages() -> None:
+    from pairlens.features.chunks import chunks
+    from pairlens.features.costs import Costs
+    from pairlens.pipelines.models import as_predictor
+    from pairlens.pipelines.predictor import Inputs
+
+    model = as_predictor("similarity")
+    model.outputs([PAIR])
+    for title, pairs in (("STS-B", benchmark("stsb", "test").X), ("Clauses", clauses())):
+        costs = Costs(forget=peers.forget_words)
+        for chunk in list(chunks(pairs)) * 5:
+            _, table = costs.extract(model.extractor, chunk)
+            with costs.clock("ensemble"):
+                model.ensemble.predict(Inputs(table))
+        spent = {step: 1e6 * total / len(pairs) / 5 for step, total in costs.seconds.items()}
+        print(f"{title}, µs a pair:", ", ".join(f"{step} {n:.0f}" for step, n in spent.items()))
+
+
+def one_pair(name: str) -> float:
+    system = peers.SYSTEMS[name](1)
+    system([PAIR])
+    return seconds(lambda: system([PAIR]), 1)
+
+
+def latency() -> None:
+    def process(*command: str, **variables: str) -> Callable[[], Any]:
+        return lambda: subprocess.run(
+            command, check=True, capture_output=True, env=os.environ | variables
+        )
+
+    for name in ("pairlens similarity", "MiniLM fp32"):
+        print(f"one pair, {name}: {1e3 * apart(one_pair, name)[0]:.2f} ms")
+    pairlens.compare(*PAIR).to_dict()
+    print(f"a whole explanation: {seconds(lambda: pairlens.compare(*PAIR).to_dict(), 1):.2f} s")
+    reference = seconds(process(sys.executable, "-c", "import sklearn.ensemble"), 6)
+    print(f"import sklearn.ensemble: {reference:.2f} s")
+    for arguments in (["compare", *PAIR], ["--help"]):
+        spent = seconds(process(*COMMAND, *arguments), 6)
+        print(f"pairlens {arguments[0]}: {spent:.2f} s, {spent / reference:.2f} × that")
+    with tempfile.TemporaryDirectory() as empty:
+        spent = seconds(process(*COMMAND, "compare", *PAIR, NUMBA_CACHE_DIR=empty))
+    print(f"the first run: {spent:.0f} s")
+
+
+def endless_pairs() -> Iterator[tuple[str, str, float]]:
+    """STS-B's training pairs over and over, each text with a word that was never seen before."""
+    draw = random.Random(0)
+    for pair, score in itertools.cycle(zip(*benchmark("stsb", "train"), strict=True)):
+        a, b = (f"{text} {''.join(draw.choices('aeioubdklmnprst', k=8))}" for text in pair)
+        yield a, b, score
+
+
+def predict_file(source: Path, jobs: int) -> float:
+    pairlens.compare(*PAIR)
+    output = source.with_name("out.csv")
+    return seconds(lambda: pairlens.predict_file(source, output, n_jobs=jobs))
+
+
+def scale() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        for size, jobs in ((100_000, 1), (100_000, 2), (1_000_000, 2)):
+            source = Path(folder, "pairs.csv")
+            with source.open("w", newline="", encoding="utf-8") as file:
+                rows = itertools.islice(endless_pairs(), size)
+                csv.writer(file).writerows(itertools.chain([("a", "b", "score")], rows))
+            spent, memory = apart(predict_file, source, jobs)
+            print(
+                f"predict {size:,} pairs, {jobs} jobs: {spent:.1f} s, {memory:.0f} MB", flush=True
+            )
+
+
+def train(size: int) -> float:
+    rows = list(itertools.islice(endless_pairs(), size))
+    model = pairlens.SimilarityRegressor(n_jobs=2)
+    model.fit([row[:2] for row in rows[:50]], [row[2] for row in rows[:50]])
+    return seconds(lambda: model.fit([row[:2] for row in rows], [row[2] for row in rows]))
+
+
+def training() -> None:
+    for size in (10_000, 100_000):
+        spent, memory = apart(train, size)
+        print(f"train on {size:,} pairs, 2 jobs: {spent:.0f} s, {memory:.0f} MB", flush=True)
+
+
+PARTS = {part.__name__: part for part in (throughput, stages, latency, scale, training)}
+
+if __name__ == "__main__":
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("--only", nargs="+", choices=PARTS)
+    for part in options.parse_args().only or PARTS:
+        PARTS[part]()

@@ -1,0 +1,146 @@
+"""Batch runs, and real processes that are broken off."""
+
+import json
+import multiprocessing
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import joblib
+import numpy as np
+import pyarrow.parquet as pq
+import pytest
+
+import pairlens
+from pairlens.io import read_table
+from pairlens.pipelines.jobs import Job
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, fork and resource limits")
+
+
+def start(*arguments, **options):
+    command = [sys.executable, "-m", "pairlens", *map(str, arguments)]
+    return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options)
+
+
+def broken_off(how, source, output):
+    with start("predict", source, "-o", output) as process:
+        while not output.with_name(f"{output.name}.partial").joinpath("1.npz").exists():
+            assert process.poll() is None, process.stderr.read()
+            time.sleep(0.005)
+        process.send_signal(how)
+        return process.wait(), process.stderr.read()
+
+
+@pytest.mark.parametrize("extension", ["csv", "tsv", "jsonl", "parquet", "xlsx", "npz"])
+def test_every_format_holds_the_rows_in_order(extension, examples, table, tmp_path, monkeypatch):
+    monkeypatch.setattr("pairlens.pipelines.batch.CHUNK_PAIRS", 7)
+    output = tmp_path / f"out.{extension}"
+    assert pairlens.extract_file(examples / "train.csv", output, n_jobs=2) == 90
+    found = read_table(output).cells
+    names = pairlens.PairFeatures().get_feature_names_out()
+    np.testing.assert_array_equal(np.float32([found[name] for name in names]).T, table)
+    assert os.listdir(tmp_path) == [output.name]
+
+
+def test_parquet_records_the_features_and_the_version(examples, tmp_path):
+    pairlens.extract_file(examples / "test.csv", tmp_path / "f.parquet")
+    metadata = pq.read_schema(tmp_path / "f.parquet").metadata
+    assert metadata[b"feature_set"] == b"classic"
+    assert metadata[b"pairlens_version"].decode() == pairlens.__version__
+    assert len(json.loads(metadata[b"features"])) == 47
+
+
+@posix
+@pytest.mark.parametrize(("how", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
+def test_a_broken_run_resumes_without_redoing_its_chunks(
+    how, status, large_file, unbroken, tmp_path, monkeypatch
+):
+    output = tmp_path / "out.csv"
+    output.write_text("the old file")
+    ended, said = broken_off(getattr(signal, how), large_file, output)
+    assert ended == status
+    assert "Traceback" not in said
+    assert output.read_text() == "the old file"
+
+    done, run = [], Job.__call__
+    monkeypatch.setattr(Job, "__call__", lambda job, piece: done.append(piece) or run(job, piece))
+    pairlens.predict_file(large_file, output, resume=True, n_jobs=2)
+    assert 0 < len(done) < 8
+    assert output.read_bytes() == unbroken
+    assert os.listdir(tmp_path) == ["out.csv"]
+
+
+@posix
+def test_a_full_disk_is_reported_and_the_run_resumes(large_file, unbroken, tmp_path):
+    import resource
+
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (len(unbroken) // 2,) * 2)
+
+    output = tmp_path / "out.csv"
+    with start("predict", large_file, "-o", output, preexec_fn=small_disk) as process:
+        said = process.stderr.read()
+    assert process.returncode == 2
+    assert f"Cannot write {output}" in said
+    assert "--resume" in said
+    assert not output.exists()
+    with start("predict", large_file, "-o", output, "--resume") as process:
+        assert "Resuming" in process.stderr.read()
+    assert output.read_bytes() == unbroken
+
+
+@posix
+def test_resuming_is_refused_after_any_change(large_file, tmp_path):
+    source, output = shutil.copy(large_file, tmp_path), tmp_path / "out.csv"
+    broken_off(signal.SIGKILL, source, output)
+    for changes, named in [
+        ({"model": "entailment"}, "model"),
+        ({"keep": "id"}, "options"),
+        ({"explain": True}, "options"),
+        ({"a": "text_b", "b": "text_a"}, "options"),
+    ]:
+        with pytest.raises(pairlens.PairlensError, match=f"the {named} changed"):
+            pairlens.predict_file(source, output, resume=True, **changes)
+    with open(source, "a", encoding="utf-8") as file:
+        file.write("9,One more.,Row.\n")
+    with pytest.raises(pairlens.PairlensError, match="the input changed"):
+        pairlens.predict_file(source, output, resume=True)
+    with pytest.raises(pairlens.PairlensError, match="needs an output file"):
+        pairlens.predict_file(source, resume=True)
+
+
+def test_a_folder_of_the_users_is_never_cleared(examples, tmp_path):
+    (tmp_path / "out.csv.partial").mkdir()
+    (tmp_path / "out.csv.partial" / "mine").touch()
+    with pytest.raises(OSError, match="in the way"):
+        pairlens.predict_file(examples / "test.csv", tmp_path / "out.csv")
+    assert (tmp_path / "out.csv.partial" / "mine").exists()
+
+
+@posix
+def test_a_closed_pipe_ends_quietly(large_file):
+    with start("predict", large_file, "--quiet", stdout=subprocess.PIPE) as process:
+        assert process.stdout.readline().startswith("id,")
+        process.stdout.close()
+        assert process.stderr.read() == ""
+    assert process.returncode == 0
+
+
+@posix
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_model_is_safe_on_threads_after_a_fork_and_in_joblib(regressor, pairs):
+    parts = [pairs[i::6] for i in range(6)]
+    expected = [regressor.predict(part).tolist() for part in parts]
+    with ThreadPoolExecutor(6) as threads, multiprocessing.get_context("fork").Pool(2) as forks:
+        workers = joblib.Parallel(2)(joblib.delayed(regressor.predict)(part) for part in parts)
+        for found in (
+            threads.map(regressor.predict, parts),
+            forks.map(regressor.predict, parts),
+            workers,
+        ):
+            assert [part.tolist() for part in found] == expected

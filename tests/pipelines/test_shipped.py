@@ -1,0 +1,81 @@
+import csv
+
+import numpy as np
+import pytest
+from hypothesis import assume, example, given
+from hypothesis import strategies as st
+
+import pairlens
+from pairlens.pipelines.cards import model_card
+from pairlens.text.cleaning import clean
+
+WORDS = "not never no 7 1,200 twenty Paris Anna the a dog sued must may . , ? % red and"
+sentences = st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=60).map(" ".join)
+
+
+@pytest.fixture(scope="module")
+def score():
+    model = pairlens.load("similarity")
+    return lambda *pairs: model.predict(pairs)
+
+
+@given(st.text(min_size=1) | sentences)
+@example("The parties shall not assign this Agreement. " * 300)
+def test_any_text_scores_high_against_itself_and_low_against_nothing(score, text):
+    assume(clean(text).strip())
+    same, blank = score((text, text), (text, " "))
+    assert same >= 4.8
+    assert blank < 0.4
+
+
+@given(sentences, sentences)
+def test_swapping_the_texts_changes_nothing(score, a, b):
+    assert score((a, b)) == score((b, a))
+
+
+def test_unrelated_texts_score_near_zero(score, pairs, scores):
+    assert score(("", ""), *np.array(pairs)[scores == 0]).max() < 0.6
+
+
+def test_a_paraphrase_mostly_beats_a_near_copy_that_means_something_else(score, examples):
+    with (examples / "minimal_pairs.tsv").open(encoding="utf-8") as file:
+        triples = list(csv.DictReader(file, delimiter="\t"))
+    closer, farther = (
+        score(*((t["text"], t[key]) for t in triples)) for key in ("closer", "farther")
+    )
+    assert np.mean(closer > farther) > 0.85
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "label"),
+    [
+        ("The valve is red.", "The valve is blue.", "contradiction"),
+        ("The gasket is violet.", "The gasket is maroon.", "contradiction"),
+        ("Three crates were shipped.", "Five crates were shipped.", "contradiction"),
+        ("She owns 417 goats.", "She owns 523 goats.", "contradiction"),
+        ("A poodle sleeps on the porch.", "A dog sleeps.", "entailment"),
+        ("The tenant paid the rent.", "The tenant paid the rent on Monday.", "neutral"),
+    ],
+)
+def test_entailment_does_not_rest_on_words_that_it_has_seen(a, b, label):
+    predictor = pairlens.load("entailment").predictor_
+    inputs = pairlens.compare(a, b, model="entailment")._inputs
+    unseen = inputs._replace(keys=inputs.keys._replace(values=0 * inputs.keys.values))
+    for given_inputs in (inputs, unseen):
+        assert predictor.decide(predictor.ensemble.predict(given_inputs)) == [label]
+
+
+@pytest.mark.parametrize("name", ["similarity", "entailment"])
+def test_each_card_gives_data_licence_figures_and_failures(name):
+    card = model_card(name)
+    assert all(card[key] for key in ("data", "licence", "figures", "fails_on"))
+    assert any("by rule" in line for line in card["data"])
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "least"), [("similarity", "stsb", 0.86), ("entailment", "snli", 0.775)]
+)
+def test_accuracy_on_development_data(data_folder, name, data, least):
+    from scripts.datasets import benchmark
+
+    assert next(iter(pairlens.evaluate(name, *benchmark(data, "dev")).metrics.values())) > least
