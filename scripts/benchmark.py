@@ -5,6 +5,7 @@ scores, with code compiled and tables loaded, but with no word remembered from a
 """
 
 import argparse
+import contextlib
 import csv
 import itertools
 import multiprocessing
@@ -22,12 +23,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 
 import pairlens
 from scripts import peers
 from scripts.datasets import benchmark, contract_paragraphs, data_folder, labelled
 
 PAIR = ("A man plays a guitar.", "A man is playing an instrument.")
+SHARE = "pss" if sys.platform == "linux" else "rss"  # counts a shared page once
 COMMAND = (sys.executable, "-m", "pairlens")
 
 
@@ -146,20 +149,31 @@ def endless_pairs() -> Iterator[tuple[str, str, float]]:
         yield a, b, score
 
 
-def predict_file(source: Path, jobs: int) -> float:
-    pairlens.compare(*PAIR)
-    output = source.with_name("out.csv")
-    return seconds(lambda: pairlens.predict_file(source, output, n_jobs=jobs))
+def watched(*arguments: Any) -> tuple[float, float]:
+    """The seconds that a command takes, and the peak MB of it and its workers together."""
+    start, peak = time.perf_counter(), 0
+    with psutil.Popen([*COMMAND, *map(str, arguments), "--quiet"]) as process:
+        while process.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                peak = max(
+                    peak, sum(getattr(member.memory_full_info(), SHARE) for member in family)
+                )
+            with contextlib.suppress(psutil.TimeoutExpired):
+                process.wait(1)
+        if process.wait():
+            raise SystemExit(f"pairlens {arguments[0]} failed.")
+    return time.perf_counter() - start, peak / 1e6
 
 
 def scale() -> None:
     with tempfile.TemporaryDirectory() as folder:
+        source, output = Path(folder, "pairs.csv"), Path(folder, "out.csv")
         for size, jobs in ((100_000, 1), (100_000, 2), (1_000_000, 2)):
-            source = Path(folder, "pairs.csv")
             with source.open("w", newline="", encoding="utf-8") as file:
                 rows = itertools.islice(endless_pairs(), size)
                 csv.writer(file).writerows(itertools.chain([("a", "b", "score")], rows))
-            spent, memory = apart(predict_file, source, jobs)
+            spent, memory = watched("predict", source, "-o", output, "--jobs", jobs)
             print(
                 f"predict {size:,} pairs, {jobs} jobs: {spent:.1f} s, {memory:.0f} MB", flush=True
             )

@@ -24,7 +24,7 @@ Output = Annotated[
 Features = Annotated[
     str, Option(metavar="S", help="Sets, families and features, with commas between.")
 ]
-Jobs = Annotated[int | None, Option(metavar="N", help="Threads; -1 for all cores. Default: 1.")]
+Jobs = Annotated[int | None, Option(metavar="N", help="Cores to use; -1 for all. Default: 1.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Label = Annotated[str | None, Option(metavar="COL", help="The column of labels.")]
 Group = Annotated[

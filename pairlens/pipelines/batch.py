@@ -140,7 +140,7 @@ def predict_file(
     explain : bool
         Add the columns `flags`, `unmatched_a` and `unmatched_b`.
     n_jobs : int, optional
-        Threads on this machine.
+        Cores of this machine.
     scheduler : address of a Dask scheduler, or a Dask client, optional
         Do the work on that cluster instead.
     resume : bool

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
 
 from pairlens.errors import InputError, TextTooLongError
 from pairlens.io import Rows, Table, write_table
 from pairlens.io.paths import PathLike
-from pairlens.parallel import finished, on_threads, read_ahead
+from pairlens.parallel import finished, on_threads, read_ahead, worker_count
 from pairlens.pipelines.checkpoints import Checkpoints, checkpoints
 from pairlens.pipelines.cluster import on_cluster
 from pairlens.pipelines.jobs import Job, Piece, Result
+from pairlens.pipelines.processes import can_fork, on_processes
 from pairlens.progress import stage
 from pairlens.version import __version__
 
@@ -64,17 +66,20 @@ class Run:
                 writer.write(layout.columns(Rows({name: [] for name in table.columns}, []), None))
         return count
 
+    def _workers(self, job: Job) -> AbstractContextManager[tuple[Callable[[Piece], Any], int]]:
+        """Processes where that is safe, because half the work on a file holds the GIL."""
+        if self.scheduler is not None:
+            return on_cluster(job, self.scheduler)
+        if (count := worker_count(self.n_jobs)) > 1 and can_fork(job):
+            return on_processes(job, count)
+        return on_threads(job, self.n_jobs)
+
     def _results(
         self, job: Job, table: Table, pieces: Iterable[tuple[Rows, Piece]], saved: Checkpoints
     ) -> Iterator[tuple[Rows, Result]]:
         title = "Scoring pairs" if job.predictor else "Extracting features"
-        workers = (
-            on_threads(job, self.n_jobs)
-            if self.scheduler is None
-            else on_cluster(job, self.scheduler)
-        )
         with (
-            workers as (submit, count),
+            self._workers(job) as (submit, count),
             stage(title, None if table.fraction_read() is None else 1) as advance,
         ):
 

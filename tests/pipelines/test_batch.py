@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import joblib
 import numpy as np
+import psutil
 import pyarrow.parquet as pq
 import pytest
 
@@ -144,3 +145,18 @@ def test_a_model_is_safe_on_threads_after_a_fork_and_in_joblib(regressor, pairs)
             workers,
         ):
             assert [part.tolist() for part in found] == expected
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="workers are forked on Linux alone")
+def test_forked_workers_give_the_same_file_and_die_with_the_run(large_file, unbroken, tmp_path):
+    output = tmp_path / "out.csv"
+    with start("predict", large_file, "-o", output, "--jobs", 2) as process:
+        while not (tmp_path / "out.csv.partial" / "0.npz").exists():
+            assert process.poll() is None, process.stderr.read()
+            time.sleep(0.005)
+        assert len(psutil.Process(process.pid).children()) == 2
+        process.kill()
+        process.communicate(timeout=60)  # the workers hold the pipe open for as long as they live
+    with start("predict", large_file, "-o", output, "--jobs", 2, "--resume") as process:
+        assert "Resuming" in process.stderr.read()
+    assert output.read_bytes() == unbroken
