@@ -20,7 +20,7 @@ $(VENV)/.kernels: $(VENV)/.installed $(SOURCES)
 # The optional packages. Their tests are skipped without them.
 extras: install
 	$(BIN)/python -m pip install --quiet torch==2.13.0
-	$(BIN)/python -m pip install --quiet --editable '.[dask,encoder,stanza]' playwright
+	$(BIN)/python -m pip install --quiet --editable '.[dask,encoder,spacy,stanza,vectors]' playwright
 
 test: $(VENV)/.kernels
 	$(BIN)/pytest

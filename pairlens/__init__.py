@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from pairlens.pipelines.estimators import PairClassifier, SimilarityRegressor
     from pairlens.pipelines.evaluation import evaluate
     from pairlens.pipelines.models import load, save
+    from pairlens.pipelines.vector_training import train_vectors
 
 __all__ = [
     "Feature",
@@ -37,6 +38,7 @@ __all__ = [
     "predict_file",
     "read_pairs",
     "save",
+    "train_vectors",
 ]
 
 _MODULES = {
@@ -52,10 +54,13 @@ _MODULES = {
     "load": "pipelines.models",
     "read_pairs": "io",
     "save": "pipelines.models",
+    "train_vectors": "pipelines.vector_training",
 }
 
 
 def __getattr__(name: str) -> Any:
+    if name == "baselines":
+        return import_module("pairlens.baselines")
     if name not in _MODULES:
         raise AttributeError(f"module 'pairlens' has no attribute {name!r}")
     value = globals()[name] = getattr(import_module(f"pairlens.{_MODULES[name]}"), name)

@@ -2,12 +2,15 @@
 
 import argparse
 import csv
+import time
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from sklearn.model_selection import GroupKFold
 
 import pairlens
+from pairlens.baselines import SIF, SVMScorePredictor
 from scripts import datasets
 from scripts.datasets import Labelled, benchmark, data_folder
 
@@ -123,7 +126,44 @@ def flags() -> None:
     print(f"STS-B development pairs of 4.8 or more flagged: {sum(same)} of {len(same)}")
 
 
-TABLES = {table.__name__: table for table in (classic, shipped, tuned, prior, hybrid, flags)}
+def legal() -> None:
+    """The vectors are trained once, with the default settings, into build/."""
+    vectors, folder = Path("build", "contracts.vectors"), data_folder() / "legal"
+    if not vectors.exists():
+        vectors.parent.mkdir(exist_ok=True)
+        pairlens.train_vectors(folder / "contracts.txt.xz", vectors)
+    law = datasets.labelled(folder / "lawSentence200.tsv")
+    for title, own in (("legal vectors", vectors), ("default vectors", None)):
+        for name in ("word2sent-v2", "word2sent-v1", "sif", "mean", "tfidf"):
+            report(f"LawSents, {name}, {title}", pairlens.load(name, vectors=own), law)
+        for sigma in (0, 1):
+            fitted = SIF(sigma=sigma, component="fit", vectors=own).fit(law.X)
+            report(f"LawSents, sif fitted on its 20 sentences, σ = {sigma}, {title}", fitted, law)
+    report("LawSents, similarity", "similarity", law)
+    train, test = (benchmark("sick-r", split) for split in ("train", "test"))
+    report("sick-r, sif", "sif", test)
+    report("sick-r, sif with the SVM predictor", SVMScorePredictor().fit(*train), test)
+
+
+def analyzers() -> None:
+    test = benchmark("stsb", "test")
+    for name in ("builtin", "spacy"):
+        model = (
+            estimator("stsb", analyzer=name).fit(*benchmark("stsb", "train")).set_params(n_jobs=1)
+        )
+        start = time.perf_counter()
+        model.predict(test.X)
+        report(
+            f"{name}, {len(test.X) / (time.perf_counter() - start):,.0f} pairs a second",
+            model,
+            test,
+        )
+
+
+TABLES = {
+    table.__name__: table
+    for table in (classic, shipped, tuned, prior, hybrid, flags, legal, analyzers)
+}
 
 if __name__ == "__main__":
     options = argparse.ArgumentParser(description=__doc__)

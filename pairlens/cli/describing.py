@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument
 
 from pairlens.cli import console
-from pairlens.cli.options import Features, Json
+from pairlens.cli.options import Features, Json, Vectors
 from pairlens.reports import catalogue
 
 
@@ -22,9 +22,10 @@ def info(
         str, Argument(metavar="MODEL", help="A model file, or a shipped model's name.")
     ],
     json: Json = False,
+    vectors: Vectors = None,
 ) -> None:
     """Show a model's card."""
     from pairlens.pipelines import cards
 
-    card = cards.model_card(model)
+    card = cards.model_card(model, vectors)
     console.print_json(card) if json else console.show(catalogue.card_page(model, card))

@@ -17,6 +17,7 @@ from pairlens.cli.options import (
     Reading,
     Report,
     Seed,
+    Vectors,
 )
 from pairlens.errors import InputError
 
@@ -104,6 +105,7 @@ def evaluate(
     report: Report = None,
     jobs: Jobs = None,
     seed: Seed = 0,
+    vectors: Vectors = None,
     label: Label = None,
     *,
     reading: Reading,
@@ -112,14 +114,16 @@ def evaluate(
     from pairlens.io import check_output
     from pairlens.pipelines import evaluation
     from pairlens.pipelines.labelled_files import read_labelled
-    from pairlens.pipelines.models import as_predictor
+    from pairlens.pipelines.models import SHIPPED, as_predictor
     from pairlens.reports.evaluation import page
 
     names = model or ["similarity"]
     if len(names) > 2:
         raise InputError("Give --model once, or twice to compare two models.")
     check_output(report, [file, *names])
-    first, *others = predictors = [as_predictor(name) for name in names]
+    # Beside another model, a shipped one keeps the vectors that it was trained with.
+    own = [None if name in SHIPPED and set(names) - set(SHIPPED) else vectors for name in names]
+    first, *others = predictors = list(map(as_predictor, names, own))
     if len({predictor.extractor is None for predictor in predictors}) > 1:
         raise InputError(
             "One model takes texts and the other precomputed features. Evaluate each alone."

@@ -11,7 +11,13 @@ from typer import Argument, BadParameter, Option
 from pairlens.cli import console
 
 File = Annotated[str, Argument(metavar="FILE", help="A pair file, or - for standard input.")]
-Model = Annotated[str, Option(metavar="M", help="A model file, or a shipped model's name.")]
+Model = Annotated[
+    str,
+    Option(
+        metavar="M",
+        help="A file, similarity, entailment, word2sent-v1, word2sent-v2, sif, mean or tfidf.",
+    ),
+]
 Output = Annotated[
     str | None,
     Option(
@@ -25,6 +31,10 @@ Features = Annotated[
     str, Option(metavar="S", help="Sets, families and features, with commas between.")
 ]
 Jobs = Annotated[int | None, Option(metavar="N", help="Cores to use; -1 for all. Default: 1.")]
+Vectors = Annotated[
+    str | None,
+    Option(metavar="FILE", help="Your own word vectors: GloVe, word2vec, fastText or ours."),
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Label = Annotated[str | None, Option(metavar="COL", help="The column of labels.")]
 Group = Annotated[
@@ -77,9 +87,10 @@ class Extraction:
     symmetric: Annotated[
         bool, Option("--symmetric", help="Make the order of the two texts not matter.")
     ] = False
-    analyzer: Annotated[str, Option(metavar="NAME", help="builtin, stanza or stanza:DIR.")] = (
-        "builtin"
-    )
+    analyzer: Annotated[
+        str, Option(metavar="NAME", help="builtin, spacy[:NAME] or stanza[:DIR].")
+    ] = "builtin"
+    vectors: Vectors = None
 
     def keywords(self) -> dict[str, Any]:
         return asdict(self)

@@ -16,6 +16,7 @@ from pairlens.cli.options import (
     Output,
     Reading,
     Report,
+    Vectors,
 )
 
 
@@ -25,13 +26,15 @@ def compare(
     model: Model = "similarity",
     json: Json = False,
     html: Report = None,
+    vectors: Vectors = None,
 ) -> None:
     """Score two texts, and show why."""
     from pairlens.io import check_output
     from pairlens.pipelines import comparison
+    from pairlens.pipelines.models import as_predictor
 
     check_output(html, [model])
-    result = comparison.compare(a, b, model=model)
+    result = comparison.compare(a, b, model=as_predictor(model, vectors))
     if html:
         result.to_html(html)
     if json:
@@ -73,6 +76,7 @@ def predict(
     explain: Annotated[
         bool, Option("--explain", help="Add the flags and the unmatched words.")
     ] = False,
+    vectors: Vectors = None,
     label: Annotated[str | None, Option(hidden=True)] = None,  # so that all take the same flags
     *,
     batch: Batch,
@@ -87,6 +91,7 @@ def predict(
         model=model,
         keep=keep,
         explain=explain,
+        vectors=vectors,
         **batch.keywords(),
         **reading.keywords(),
     )

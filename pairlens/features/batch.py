@@ -12,11 +12,12 @@ from pairlens.features.cosines import word_cosines
 from pairlens.features.overlap import ngram_counts
 from pairlens.features.words import Words, count_per_text, words_of
 from pairlens.lexicon.tables import code_points
-from pairlens.lexicon.vectors import PieceVectors, WordVectors
+from pairlens.lexicon.vectors import VectorSource, WordVectors
 from pairlens.lexicon.word_types import word_types
 from pairlens.lexicon.wordnet import load_dictionary
 from pairlens.ragged import Ragged, offsets_of, ranges
 from pairlens.text.analysis import Analyzer, number_strings
+from pairlens.text.phrases import join_phrases
 
 Part = TypeVar("Part")
 
@@ -40,7 +41,7 @@ class PairBatch:
         pairs: Sequence[tuple[str, str]],
         swapped: np.ndarray,
         analyzer: Analyzer,
-        vectors: PieceVectors,
+        vectors: VectorSource,
         *,
         parse: bool,
     ) -> None:
@@ -52,6 +53,8 @@ class PairBatch:
         self.every_pair = np.where(swapped[:, None], self.given[:, ::-1], self.given)
         self.texts = list(numbers)
         self.analysis = analyzer.analyze(self.texts, parse=parse)
+        if vectors.phrases:
+            self.analysis = join_phrases(self.analysis, vectors.phrases)
         self.source = vectors
         #: The places in `every_pair` of `pairs`, which are those without a blank text.
         self.filled = np.flatnonzero(np.diff(self.analysis.offsets)[self.every_pair].all(axis=1))
@@ -60,7 +63,11 @@ class PairBatch:
     @_part
     def types(self) -> np.ndarray:
         """The `word_types` of the analysis's strings."""
-        return word_types(self.analysis.strings)
+        types = word_types(self.analysis.strings)
+        if (own := self.source.frequencies(self.analysis.strings)) is not None:
+            types = types.copy()
+            types["frequency"] = own
+        return types
 
     @_part
     def words(self) -> Words:

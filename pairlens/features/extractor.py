@@ -13,9 +13,10 @@ from pairlens.features.chunks import Chunk, map_chunks
 from pairlens.features.custom import AnalysedText, Feature, analysed_text, feature_values
 from pairlens.features.family import Family
 from pairlens.features.inputs import Pair
+from pairlens.features.own_vectors import OwnVectors, VectorsPath, own_vectors
 from pairlens.features.registry import FAMILIES, FAMILY_OF, Selection, select
 from pairlens.lexicon.tables import file_hash, table_path
-from pairlens.lexicon.vectors import default_vectors, wordllama_files
+from pairlens.lexicon.vectors import VectorSource, default_vectors, wordllama_files
 from pairlens.text.analyzers import check_analyzer, load_analyzer
 from pairlens.text.cleaning import clean
 from pairlens.text.encoder import encoder_files
@@ -37,6 +38,7 @@ class Extractor:
     features: tuple[str | Feature, ...]
     symmetric: bool = False
     analyzer: str = "builtin"
+    vectors: OwnVectors | None = None
 
     @cached_property
     def names(self) -> list[str]:
@@ -75,7 +77,8 @@ class Extractor:
         paths = {name: table_path(name) for name in names} | {"vectors": wordllama_files()[0]}
         if "encoder" in self._plan:
             paths["encoder"] = encoder_files()[0]
-        return {name: file_hash(path) for name, path in paths.items()}
+        hashes = {name: file_hash(path) for name, path in paths.items()}
+        return hashes | ({"vectors": self.vectors.digest} if self.vectors else {})
 
     def is_swapped(self, a: str, b: str) -> bool:
         """Whether the features see b first. Both texts are cleaned."""
@@ -88,9 +91,8 @@ class Extractor:
         cleaned = [(clean(a), clean(b)) for a, b in chunk.pairs]
         swapped = np.array([self.is_swapped(a, b) for a, b in cleaned])
         parse = parse or "trees" in self.needs
-        batch = PairBatch(
-            cleaned, swapped, load_analyzer(self.analyzer), default_vectors(), parse=parse
-        )
+        vectors: VectorSource = self.vectors.open() if self.vectors else default_vectors()
+        batch = PairBatch(cleaned, swapped, load_analyzer(self.analyzer), vectors, parse=parse)
         tokens = np.diff(batch.analysis.offsets)[batch.given]
         _refuse_long(tokens, MOST_TOKENS, "tokens", chunk)
         return batch
@@ -125,16 +127,18 @@ class Extractor:
     def extract(self, pairs: Sequence[Pair], n_jobs: int | None = None) -> np.ndarray:
         """One float32 row a pair."""
         tables = map_chunks(self.extract_chunk, pairs, n_jobs, "Extracting features")
-        return np.concatenate([np.zeros((0, len(self.features)), np.float32), *tables])
+        return np.concatenate([np.zeros((0, len(self.names)), np.float32), *tables])
 
 
-def make_extractor(features: Selection, symmetric: bool, analyzer: str, vectors: None) -> Extractor:
+def make_extractor(
+    features: Selection, symmetric: bool, analyzer: str, vectors: VectorsPath
+) -> Extractor:
     """The extractor for settings as a user gives them."""
     if not isinstance(symmetric, bool | np.bool_):
         raise InputError(f"symmetric must be True or False, not {symmetric!r}.")
-    if vectors is not None:
-        raise InputError("This version has only its default word vectors. Leave `vectors` out.")
-    return Extractor(select(features), bool(symmetric), check_analyzer(analyzer))
+    return Extractor(
+        select(features), bool(symmetric), check_analyzer(analyzer), own_vectors(vectors)
+    )
 
 
 def _family_values(family: Family, batch: PairBatch) -> np.ndarray:

@@ -7,6 +7,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 
 from pairlens.features.extractor import Extractor, make_extractor
 from pairlens.features.inputs import as_pairs
+from pairlens.features.own_vectors import VectorsPath
 from pairlens.features.registry import Selection
 
 
@@ -23,9 +24,9 @@ class PairFeatures(TransformerMixin, BaseEstimator):
     symmetric : bool
         Put each pair in a canonical order first, so that swapping its texts changes nothing.
     analyzer : str
-        "builtin", "stanza" or "stanza:DIR".
-    vectors : None
-        The word vectors. Only the default ones can be used.
+        "builtin", "spacy", "spacy:NAME", "stanza" or "stanza:DIR".
+    vectors : path, optional
+        Your own word vectors: GloVe, word2vec, fastText's .vec, or what `train_vectors` wrote.
     n_jobs : int or None
         Threads. None is one, and -1 is one for each core.
 
@@ -44,7 +45,7 @@ class PairFeatures(TransformerMixin, BaseEstimator):
         *,
         symmetric: bool = False,
         analyzer: str = "builtin",
-        vectors: None = None,
+        vectors: VectorsPath = None,
         n_jobs: int | None = None,
     ) -> None:
         self.features = features

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from safetensors.numpy import load_file
@@ -58,6 +58,30 @@ def _sum_pieces(table: np.ndarray, pieces: Ragged) -> WordVectors:
     return vectors
 
 
+def word_vectors(table: np.ndarray) -> WordVectors:
+    """One word for each float32 row."""
+    rows = np.arange(len(table) + 1)
+    return _sum_pieces(table, Ragged(rows, rows[:-1].astype(np.int32)))
+
+
+class VectorSource(Protocol):
+    """Word vectors, and what is known of the corpus behind them."""
+
+    @property
+    def component(self) -> np.ndarray:
+        """The direction that the SIF vectors of a background corpus have in common."""
+
+    @property
+    def phrases(self) -> frozenset[str]:
+        """Terms to treat as one word."""
+
+    def embed(self, words: Sequence[str]) -> WordVectors:
+        """The vectors of lower-case words."""
+
+    def frequencies(self, words: Sequence[str]) -> np.ndarray | None:
+        """None leaves them at those of general English."""
+
+
 def wordllama_files() -> tuple[Path, Path]:
     """The token vectors and the tokenizer. Importing wordllama would reconfigure logging."""
     spec = find_spec("wordllama")
@@ -71,7 +95,9 @@ def wordllama_files() -> tuple[Path, Path]:
 
 
 class PieceVectors:
-    """The default vectors."""
+    """The default `VectorSource`."""
+
+    phrases: frozenset[str] = frozenset()
 
     def __init__(self) -> None:
         weights, tokenizer = wordllama_files()
@@ -83,13 +109,14 @@ class PieceVectors:
         return tuple([piece.id for piece in self.splitter.tokenize("▁" + word)])
 
     def embed(self, words: Sequence[str]) -> WordVectors:
-        """The vectors of lower-case words."""
         return _sum_pieces(self.table, ragged(list(map(self.pieces, words))))
 
     @cached_property
     def component(self) -> np.ndarray:
-        """The direction that the SIF vectors of a background corpus have in common."""
         return read_table("component")["component"]
+
+    def frequencies(self, words: Sequence[str]) -> None:
+        return None
 
 
 @cache

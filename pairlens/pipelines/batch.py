@@ -11,6 +11,7 @@ import numpy as np
 from pairlens.errors import InputError, PairlensWarning
 from pairlens.features.chunks import CHUNK_PAIRS
 from pairlens.features.extractor import make_extractor
+from pairlens.features.own_vectors import VectorsPath
 from pairlens.features.registry import Selection
 from pairlens.io import LabelReader, PairFile, Rows, Table, check_output, open_pairs, open_table
 from pairlens.io.paths import PathLike
@@ -59,7 +60,7 @@ def extract_file(
     keep: str | Sequence[str | int] = (),
     symmetric: bool = False,
     analyzer: str = "builtin",
-    vectors: None = None,
+    vectors: VectorsPath = None,
     n_jobs: int | None = None,
     scheduler: Any = None,
     resume: bool = False,
@@ -121,6 +122,7 @@ def predict_file(
     model: Any = "similarity",
     keep: str | Sequence[str | int] | None = None,
     explain: bool = False,
+    vectors: VectorsPath = None,
     n_jobs: int | None = None,
     scheduler: Any = None,
     resume: bool = False,
@@ -139,6 +141,8 @@ def predict_file(
         The input columns to copy; by default all. `prediction` follows, then `p_<label>`.
     explain : bool
         Add the columns `flags`, `unmatched_a` and `unmatched_b`.
+    vectors : path, optional
+        As for `load`.
     n_jobs : int, optional
         Cores of this machine.
     scheduler : address of a Dask scheduler, or a Dask client, optional
@@ -152,7 +156,7 @@ def predict_file(
     """
     model_file = model if isinstance(model, str | os.PathLike) else None
     check_output(output, [source, model_file], table=True)
-    predictor = as_predictor(model)
+    predictor = as_predictor(model, vectors)
     if explain and not predictor.extractor:
         raise InputError("This model takes precomputed features, so it has no words to explain by.")
     classes = [] if predictor.classes is None else predictor.classes.tolist()

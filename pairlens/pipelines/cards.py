@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from pairlens.features.own_vectors import VectorsPath
 from pairlens.features.registry import COLUMNS, FAMILY_OF, Selection, select
 from pairlens.pipelines.models import as_predictor
 from pairlens.pipelines.signature import name_features
@@ -13,9 +14,9 @@ def catalogue(features: Selection) -> list[dict[str, Any]]:
     return [{"family": FAMILY_OF[name].name, **COLUMNS[name]._asdict()} for name in names]
 
 
-def model_card(model: Any) -> dict[str, Any]:
+def model_card(model: Any, vectors: VectorsPath = None) -> dict[str, Any]:
     """How a model was made, with all that its file says of itself."""
-    predictor = as_predictor(model)
+    predictor = as_predictor(model, vectors)
     extractor, ensemble, classes = predictor.extractor, predictor.ensemble, predictor.classes
     names = predictor.feature_names
     facts = {
@@ -26,6 +27,7 @@ def model_card(model: Any) -> dict[str, Any]:
         "features": f"{name_features(extractor, names)} ({len(names)})",
         "feature_names": names,
         "analyzer": extractor and extractor.analyzer,
+        "vectors": extractor and extractor.vectors and extractor.vectors.path,
         "recipe": predictor.settings["recipe"],
         "members": [member.name for member in ensemble.members],
         "combine": "stack" if ensemble.stacker else "vote",

@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_clas
 from sklearn.exceptions import NotFittedError
 
 from pairlens.errors import PairlensError
+from pairlens.features.own_vectors import VectorsPath
 from pairlens.features.registry import Selection
 from pairlens.pipelines.predictor import Predictor, check_threshold
 from pairlens.pipelines.tables import unnamed
@@ -31,7 +32,7 @@ class PairEstimator(BaseEstimator):
         prior: Any = None,
         symmetric: bool = False,
         analyzer: str = "builtin",
-        vectors: None = None,
+        vectors: VectorsPath = None,
         n_jobs: int | None = None,
         random_state: Any = 0,
     ) -> None:
@@ -181,7 +182,7 @@ class PairClassifier(ClassifierMixin, PairEstimator):
         prior: Any = None,
         symmetric: bool = False,
         analyzer: str = "builtin",
-        vectors: None = None,
+        vectors: VectorsPath = None,
         n_jobs: int | None = None,
         random_state: Any = 0,
         threshold: float | None = None,

@@ -43,7 +43,11 @@ class Job:
         """All that decides the results; None if the user's own code has a say."""
         if self.predictor:
             model = fingerprint(self.predictor)
-            return None if model is None else {"model": model, "options": self.explain}
+            return (
+                None
+                if model is None
+                else {"model": [model, repr(self.extractor)], "options": self.explain}
+            )
         assert self.extractor is not None
         if not all(isinstance(feature, str) for feature in self.extractor.features):
             return None

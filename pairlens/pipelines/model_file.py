@@ -1,8 +1,9 @@
 """A predictor as a model file, and back. docs/models.md describes the format."""
 
 import os
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path, PureWindowsPath
 from tokenize import TokenError
 from typing import Any
 
@@ -16,10 +17,12 @@ from pairlens.ensemble.shapes import require, require_array
 from pairlens.ensemble.sparse import SparseLinear
 from pairlens.ensemble.support_vectors import SupportVectors
 from pairlens.ensemble.trees import Trees
-from pairlens.errors import FileAccessError, InputError, PairlensError
+from pairlens.errors import FileAccessError, InputError, MissingFileError, PairlensError
 from pairlens.features.custom import Feature
 from pairlens.features.extractor import Extractor, make_extractor
+from pairlens.features.own_vectors import OwnVectors, VectorsPath, own_vectors
 from pairlens.features.registry import COLUMNS
+from pairlens.features.scorers import Scorer
 from pairlens.pipelines.archive import DAMAGE, checksum, read_archive, write_archive
 from pairlens.pipelines.predictor import Predictor, check_threshold
 from pairlens.ragged import Ragged
@@ -41,10 +44,16 @@ _SETTINGS: dict[str, Any] = {
 _UPGRADE = "Upgrade pairlens, or train the model again."
 
 Arrays = dict[str, np.ndarray]
+Locate = Callable[[str, str], OwnVectors]  # from a recorded path and digest
 
 
 def write_model(predictor: Predictor, path: str | os.PathLike[str]) -> None:
     """Refuses a predictor that holds the user's own code."""
+    part: Predictor | None = predictor
+    while part:
+        if isinstance(part.extractor, Scorer):
+            raise InputError("A model file cannot hold a baseline. Use its name, or pickle it.")
+        part = part.prior
     arrays: Arrays = {}
     manifest = {"format": FORMAT, "format_version": FORMAT_VERSION}
     write_archive(path, manifest | _describe(predictor, "", arrays), arrays)
@@ -92,6 +101,7 @@ def _describe(predictor: Predictor, folder: str, arrays: Arrays) -> dict[str, An
             "symmetric": extractor.symmetric,
             "analyzer": extractor.analyzer,
             "tables": extractor.table_hashes(),
+            **({"vectors": extractor.vectors.path} if extractor.vectors else {}),
         },
         "classes": None if predictor.classes is None else predictor.classes.tolist(),
         "label_range": list(ensemble.label_range),
@@ -104,8 +114,25 @@ def _describe(predictor: Predictor, folder: str, arrays: Arrays) -> dict[str, An
     }
 
 
-def read_model(path: Path) -> Predictor:
-    """The file is not trusted: all of it is checked before compiled code reads any."""
+def read_model(path: Path, vectors: VectorsPath = None) -> Predictor:
+    """The file is not trusted: all of it is checked before compiled code reads any.
+
+    `vectors` says where its own word vectors are now.
+    """
+
+    def locate(recorded: str, digest: str) -> OwnVectors:
+        beside = path.parent / PureWindowsPath(recorded).name  # which takes either kind of slash
+        places = [vectors] if vectors else [p for p in (recorded, beside) if os.path.isfile(p)]
+        if not places:
+            raise MissingFileError(
+                f"The model {path} needs the word vectors {recorded}. Put that file beside it, "
+                "or say where it is with --vectors."
+            )
+        for place in places:
+            if (found := own_vectors(place)) and found.digest == digest:
+                return found
+        raise InputError(f"it was trained with other word vectors than those in {places[0]}.")
+
     try:
         file = path.open("rb")
     except OSError as error:
@@ -122,7 +149,7 @@ def read_model(path: Path) -> Predictor:
         require(manifest.get("format") == FORMAT, "its manifest is not ours")
         if (version := manifest["format_version"]) > FORMAT_VERSION:
             raise InputError(f"its format, version {version}, is newer than this one. {_UPGRADE}")
-        predictor = _rebuild(manifest, "", arrays)
+        predictor = _rebuild(manifest, "", arrays, locate)
         require(manifest["checksum"] == checksum(manifest, arrays), "its checksum does not match")
     except InputError as error:
         raise InputError(f"Cannot use {path}: {error}") from None
@@ -145,10 +172,13 @@ def read_model(path: Path) -> Predictor:
     return predictor
 
 
-def _extractor(names: list[str], extraction: Mapping[str, Any]) -> Extractor:
+def _extractor(names: list[str], extraction: Mapping[str, Any], locate: Locate) -> Extractor:
     if unknown := [name for name in names if name not in COLUMNS]:
         raise InputError(f"this version does not know its feature {unknown[0]!r:.60}. {_UPGRADE}")
     extractor = make_extractor(names, extraction["symmetric"], extraction["analyzer"], None)
+    if "vectors" in extraction:
+        own = locate(extraction["vectors"], extraction["tables"]["vectors"])
+        extractor = replace(extractor, vectors=own)
     require(extractor.names == names, "a feature is named twice")
     ours, theirs = extractor.table_hashes(), extraction["tables"]
     if differing := [name for name in ours | theirs if ours.get(name) != theirs.get(name)]:
@@ -168,7 +198,7 @@ def _classes(labels: Any) -> np.ndarray | None:
     return np.array(labels)
 
 
-def _rebuild(manifest: Mapping[str, Any], folder: str, arrays: Arrays) -> Predictor:
+def _rebuild(manifest: Mapping[str, Any], folder: str, arrays: Arrays, locate: Locate) -> Predictor:
     def fetch(place: str, kind: Any) -> Any:
         return kind._make(arrays[f"{folder}{place}/{name}"] for name in kind._fields)
 
@@ -178,7 +208,7 @@ def _rebuild(manifest: Mapping[str, Any], folder: str, arrays: Arrays) -> Predic
 
     names, extraction = manifest["features"], manifest["extraction"]
     require(isinstance(names, list) and set(map(type, names)) == {str}, "it names no features")
-    extractor = None if extraction is None else _extractor(names, extraction)
+    extractor = None if extraction is None else _extractor(names, extraction, locate)
     classes = _classes(manifest["classes"])
     low, high = map(float, manifest["label_range"])
     ensemble = Ensemble(
@@ -190,7 +220,7 @@ def _rebuild(manifest: Mapping[str, Any], folder: str, arrays: Arrays) -> Predic
     )
     prior, n_inputs = None, len(names)
     if manifest["prior"] is not None:
-        prior = _rebuild(manifest["prior"], f"{folder}prior/", arrays)
+        prior = _rebuild(manifest["prior"], f"{folder}prior/", arrays, locate)
         require(prior.extractor is not None, "its prior takes no texts")
         n_inputs += prior.ensemble.n_classes if prior.ensemble.n_classes > 2 else 1
     ensemble.validate(n_inputs)

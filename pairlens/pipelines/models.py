@@ -5,11 +5,19 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pairlens.errors import InputTypeError, MissingFileError
+from pairlens.errors import InputError, InputTypeError, MissingFileError
+from pairlens.features.own_vectors import VectorsPath
 from pairlens.features.registry import select
+from pairlens.features.scorers import METHODS, Scorer
 from pairlens.lexicon.tables import DATA
 from pairlens.pipelines.model_file import read_model, write_model
 from pairlens.pipelines.predictor import Predictor
+from pairlens.pipelines.unlabelled import (
+    named_scorer,
+    names_scorer,
+    scorer_estimator,
+    scorer_predictor,
+)
 
 if TYPE_CHECKING:
     from pairlens.pipelines.estimators import PairClassifier, SimilarityRegressor
@@ -24,11 +32,28 @@ def _shipped(name: str) -> Predictor:
 
 def is_ours(model: Any) -> bool:
     """Whether `as_predictor` takes this kind of thing."""
-    return isinstance(model, str | os.PathLike | Predictor) or hasattr(model, "_predictor")
+    return isinstance(model, str | os.PathLike | Predictor) or any(
+        hasattr(model, name) for name in ("_predictor", "_scorer")
+    )
 
 
-def as_predictor(model: Any) -> Predictor:
-    """The predictor of a fitted estimator, a shipped model's name or a path. Names win."""
+def as_predictor(model: Any, vectors: VectorsPath = None) -> Predictor:
+    """The predictor of a fitted estimator, a baseline, a shipped model or a path. Names win.
+
+    `vectors` are those of a named baseline, or say where a model file's own are now.
+    """
+    predictor = _find(model, vectors)
+    if vectors is not None and not (predictor.extractor and predictor.extractor.vectors):
+        raise InputError(
+            "This model was not trained with word vectors of your own. Leave --vectors out, "
+            "train a model with them, or choose a baseline such as word2sent-v2."
+        )
+    return predictor
+
+
+def _find(model: Any, vectors: VectorsPath) -> Predictor:
+    if names_scorer(model):
+        return scorer_predictor(named_scorer(model, vectors))
     if isinstance(model, Predictor):
         return model
     if not is_ours(model) or isinstance(model, type):
@@ -37,43 +62,51 @@ def as_predictor(model: Any) -> Predictor:
             f"{', '.join(SHIPPED)}; not a {type(model).__name__}."
         )
     if not isinstance(model, str | os.PathLike):
-        return model._predictor()
+        return (
+            scorer_predictor(model._scorer()) if hasattr(model, "_scorer") else model._predictor()
+        )
     if model in SHIPPED:
         return _shipped(model)
     if not os.path.exists(model):
         raise MissingFileError(
             f"There is no model {os.fspath(model)!r}. Give the path of a model file, "
-            f"or a shipped model: {', '.join(SHIPPED)}."
+            f"or one of {', '.join(SHIPPED + METHODS)}."
         )
-    return read_model(Path(model))
+    return read_model(Path(model), vectors)
 
 
 def as_estimator(predictor: Predictor) -> "SimilarityRegressor | PairClassifier":
     """A fitted estimator whose parameters would train such a model again."""
     from pairlens.pipelines.estimators import PairClassifier, SimilarityRegressor
 
+    if isinstance(predictor.extractor, Scorer):
+        return scorer_estimator(predictor.extractor)
     settings = {**predictor.settings, "features": "precomputed"}
     if extractor := predictor.extractor:
         is_classic = extractor.features == select("classic")
         settings["features"] = "classic" if is_classic else list(extractor.features)
         settings |= {"symmetric": extractor.symmetric, "analyzer": extractor.analyzer}
+        settings["vectors"] = extractor.vectors and extractor.vectors.path
     settings["prior"] = predictor.prior
     if predictor.classes is None:
         return SimilarityRegressor(**settings)._adopt(predictor)
     return PairClassifier(**settings, threshold=predictor.threshold)._adopt(predictor)
 
 
-def load(model: str | os.PathLike[str]) -> "SimilarityRegressor | PairClassifier":
-    """Open a model file, or a shipped model by its name. Opening one runs no code.
+def load(
+    model: str | os.PathLike[str], *, vectors: VectorsPath = None
+) -> "SimilarityRegressor | PairClassifier":
+    """Open a model file, or a shipped model or baseline by its name. It runs no code.
 
-    Returns the class that was saved, fitted, and ready to clone and fit again.
+    Returns the class that was saved, fitted, and ready to clone and fit again. `vectors` says
+    where the model's own word vectors are now, or gives a baseline its vectors.
 
     Examples
     --------
     >>> load("similarity").predict([("A dog runs.", "A dog is running.")]) > 4
     array([ True])
     """
-    return as_estimator(as_predictor(model))
+    return as_estimator(as_predictor(model, vectors))
 
 
 def save(model: Any, path: str | os.PathLike[str]) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from pairlens.features.extractor import Extractor
 from pairlens.features.registry import SETS, select
+from pairlens.features.scorers import Scorer
 from pairlens.version import __version__
 
 
@@ -29,8 +30,14 @@ def name_features(extractor: Extractor | None, names: Sequence[str]) -> str:
     if extractor is None:
         return f"precomputed-{len(names)}"
     known = [name for name in SETS if select(name) == extractor.features]
-    named = known[0] if known else f"{len(names)}-{digest(names)[:4]}"
+    named = (
+        known[0] if known else names[0] if len(names) == 1 else f"{len(names)}-{digest(names)[:4]}"
+    )
     extras = ["symmetric"] * extractor.symmetric + [extractor.analyzer.partition(":")[0]]
+    extras += [f"vectors-{extractor.vectors.digest[:6]}"] if extractor.vectors else []
+    if isinstance(extractor, Scorer):
+        extras += [f"sigma-{extractor.sigma:g}"] * (extractor.method == "sif")
+        extras += [f"negation-{extractor.negation_weight:g}"] * bool(extractor.negation_weight)
     return "+".join([named, *(extra for extra in extras if extra != "builtin")])
 
 

@@ -235,3 +235,16 @@ def test_a_kept_column_is_not_taken_for_the_label(run, pairs, scores):
     assert (
         "'label_2'" in run("train", "f.csv", "--features", "precomputed", "-o", "m", status=2).err
     )
+
+
+def test_baselines_and_vectors_work_in_every_command(run, examples):
+    Path("v.txt").write_text("tea 1 0\ncoffee 1 1\n")
+    own = ("--vectors", "v.txt")
+    result = json.loads(run("compare", "tea", "coffee", "--model", "mean", *own, "--json").out)
+    assert result["score"] == pytest.approx(0.5**0.5, abs=1e-4)
+    assert (
+        len(rows(run("predict", examples / "test.csv", "--model", "tfidf", "--explain").out)) == 30
+    )
+    run("evaluate", examples / "test.csv", "--model", "word2sent-v2", "--model", "similarity", *own)
+    run("train", examples / "train.csv", "-o", "m", *own, *QUICK)
+    assert json.loads(run("info", "m", "--json").out)["vectors"].endswith("v.txt")

@@ -11,11 +11,21 @@ from pairlens.features.custom import analysed_text
 from pairlens.lexicon.tables import table_path
 from pairlens.text.analyzers import load_analyzer
 
-TEXTS = ["The dog runs. I can't find it.", "", "Gimme that.", "  ", "Yes", "x" * 1500 + " ?!"]
+TEXTS = ["The dog runs. I can't find it.", "", " Gimme   that. ", "  ", "Yes", "x" * 1500 + " ?!"]
+needs_spacy = pytest.mark.skipif(
+    not find_spec("en_core_web_sm"), reason="needs the extra `spacy` and its model"
+)
 needs_stanza = pytest.mark.skipif(not find_spec("stanza"), reason="needs the extra `stanza`")
 
 
-@pytest.fixture(scope="module", params=["builtin", pytest.param("stanza", marks=needs_stanza)])
+@pytest.fixture(
+    scope="module",
+    params=[
+        "builtin",
+        pytest.param("spacy", marks=needs_spacy),
+        pytest.param("stanza", marks=needs_stanza),
+    ],
+)
 def name(request, tmp_path_factory):
     if request.param != "stanza":
         return request.param
@@ -105,6 +115,45 @@ def test_a_missing_stanza_package_gives_the_command(monkeypatch):
 def test_a_missing_stanza_model_gives_the_command(tmp_path):
     with pytest.raises(FileNotFoundError, match=r"stanza\.download\('en', model_dir="):
         load_analyzer(f"stanza:{tmp_path}")
+
+
+@needs_spacy
+def test_spacys_trees_are_turned_into_universal_dependencies():
+    (found,) = analysed("spacy", ["The dog was fed by a man in the park. It is happy."])
+    assert found.heads == (1, 3, 3, -1, 6, 6, 3, 9, 9, found.heads[9], 3, 13, 13, -1, 13)
+    assert found.relations[:8] == (
+        "det",
+        "nsubj:pass",
+        "aux:pass",
+        "root",
+        "case",
+        "det",
+        "obl:agent",
+        "case",
+    )
+    assert found.relations[11:14] == ("nsubj", "cop", "root")
+
+
+@needs_spacy
+def test_a_missing_spacy_model_gives_the_command():
+    with pytest.raises(FileNotFoundError, match="python -m spacy download en_nowhere"):
+        load_analyzer("spacy:en_nowhere")
+
+
+def test_a_model_file_records_its_analyzer_and_a_cluster_can_use_it(name, pairs, scores, tmp_path):
+    model = pairlens.SimilarityRegressor("syntax", members=["svm"], analyzer=name)
+    pairlens.save(model.fit(pairs[:24], scores[:24]), tmp_path / "m")
+    assert pairlens.load(tmp_path / "m").analyzer == name
+    distributed = pytest.importorskip("distributed", reason="needs the extra `dask`")
+    (tmp_path / "p.csv").write_text("a,b\nThe dog runs.,A dog is running.\n")
+    with distributed.Client(
+        n_workers=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+    ) as client:
+        pairlens.predict_file(
+            tmp_path / "p.csv", tmp_path / "o.csv", model=tmp_path / "m", scheduler=client
+        )
+    found = float((tmp_path / "o.csv").read_text().rpartition(",")[2])
+    assert found == pytest.approx(model.predict([("The dog runs.", "A dog is running.")]).item())
 
 
 def test_an_unknown_analyzer_is_refused():

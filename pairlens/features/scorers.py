@@ -1,0 +1,100 @@
+"""Scores that need no labels, each as an extractor of one column."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pairlens.features.batch import PairBatch
+from pairlens.features.chunks import Chunk, chunks
+from pairlens.features.extractor import Clock, Extractor, no_clock
+from pairlens.features.families.embedding import word2sent
+from pairlens.features.family import CONFLICTS
+from pairlens.features.pooling import cosine, remove_component, sum_pool
+from pairlens.lexicon.frequency import sif_weights
+from pairlens.ragged import Ragged
+
+METHODS = ("word2sent-v1", "word2sent-v2", "sif", "mean", "tfidf")
+
+
+def _sif_weights(batch: PairBatch) -> np.ndarray:
+    return sif_weights(batch.types["frequency"])[batch.words.form]
+
+
+def sif_vectors(batch: PairBatch) -> np.ndarray:
+    """Each text's weighted sum of word vectors, with the common component still in it."""
+    return sum_pool(
+        Ragged(batch.words.offsets, batch.words.form), batch.vectors, _sif_weights(batch)
+    )
+
+
+def first_direction(vectors: np.ndarray) -> np.ndarray:
+    """The first singular vector of the rows, once each is scaled to length 1."""
+    units = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
+    direction = np.linalg.svd(units, full_matrices=False)[2][0]
+    return direction * np.sign(direction.sum() or 1)
+
+
+def common_component(extractor: Extractor, texts: list[str]) -> np.ndarray:
+    """What the texts' SIF vectors have in common."""
+    batches = map(extractor.batch, chunks([(text, text) for text in texts]))
+    return first_direction(np.concatenate([sif_vectors(batch) for batch in batches]))
+
+
+def _tfidf(batch: PairBatch) -> np.ndarray:
+    offsets, rows = batch.slots
+    size, side = (
+        len(batch.analysis.strings),
+        np.repeat(np.arange(len(offsets) - 1), np.diff(offsets)),
+    )
+    words, places = np.unique(side // 2 * size + batch.words.form[rows], return_inverse=True)
+    a, b = (np.bincount(places, batch.words.idf[rows] * (side % 2 == own)) for own in (0, 1))
+    both, in_a, in_b = (np.bincount(words // size, x * y) for x, y in ((a, b), (a, a), (b, b)))
+    return both / np.sqrt(in_a * in_b)
+
+
+@dataclass(frozen=True)
+class Scorer(Extractor):
+    """One of `METHODS`, from -1 to 1. It has no `features`."""
+
+    method: str = "mean"
+    sigma: float = 1.0  # the share of SIF's common component that is removed
+    negation_weight: float = 0.0  # the share of the score that an unshared negation takes away
+    component: tuple[float, ...] = ()  # in place of the vectors' own
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [self.method]
+
+    @cached_property
+    def families(self) -> list[str]:
+        return [self.method]
+
+    @cached_property
+    def needs(self) -> set[str]:
+        return set(CONFLICTS if self.negation_weight else ())
+
+    def _scores(self, batch: PairBatch) -> np.ndarray:
+        equal = np.ones_like(batch.words.idf)
+        if self.method.startswith("word2sent"):
+            weights = equal if self.method == "word2sent-v1" else _sif_weights(batch)
+            return word2sent(batch.cosines, batch.spans, weights)
+        if self.method == "sif":
+            component = np.array(self.component or batch.source.component, np.float32)
+            # Scaling a unit vector by the root of σ removes σ of the projection on it.
+            part = component * np.float32(self.sigma**0.5)
+            return cosine(remove_component(sif_vectors(batch), part), batch.pairs)
+        if self.method == "mean":
+            texts = Ragged(batch.words.offsets, batch.words.form)
+            return cosine(sum_pool(texts, batch.vectors, equal), batch.pairs)
+        return _tfidf(batch)
+
+    def table(self, batch: PairBatch, chunk: Chunk, clock: Clock = no_clock) -> np.ndarray:
+        table = np.zeros((len(chunk.pairs), 1), np.float32)
+        if len(batch.pairs):
+            scores = self._scores(batch)
+            if self.negation_weight:
+                conflict = batch.per_sentence(batch.pair_sums(batch.conflicts.negations.unshared))
+                scores -= self.negation_weight * conflict * np.maximum(scores, 0)
+            table[batch.filled, 0] = scores
+        return table
