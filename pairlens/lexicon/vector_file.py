@@ -114,7 +114,7 @@ def write_vectors(
         write(vector.astype("<f4", copy=False).tobytes())
     write(bytes(4 * (len(keys) * width % 2)))  # the keys start on a multiple of eight
     hashed = np.array(keys, "<u8")
-    rows = np.lexsort((inexact, hashed))
+    rows = np.lexsort((np.array(inexact), hashed))
     joined = pack_strings(sorted(phrases))
     for part in (
         hashed[rows],

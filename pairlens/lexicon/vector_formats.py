@@ -73,8 +73,8 @@ def _with_header(file: IO[bytes], path: Path, promised: int, width: int) -> Iter
         raise InputError(f"{path}, line 1: {promised} words of {width} numbers cannot be used.")
     start = file.tell()
     line = file.readline(_LONGEST_LINE)
-    fields = line.split()[1:]
-    is_text = 2 * sum(bool(_NUMBER.fullmatch(field)) for field in fields) > len(fields)
+    numbers = [bool(_NUMBER.fullmatch(field)) for field in line.split()[1:]]
+    is_text = sum(numbers) >= width or 2 * sum(numbers) > len(numbers)
     file.seek(start)
     found = 0
     for entry in _text(_lines(file), path, width, 2) if is_text else _binary(file, path, width):

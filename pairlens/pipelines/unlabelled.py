@@ -49,7 +49,7 @@ def scorer_estimator(scorer: Scorer) -> Any:
     """The estimator in `pairlens.baselines` that scores the same."""
     from pairlens import baselines
 
-    vectors = scorer.vectors and scorer.vectors.path
+    vectors = scorer.vectors.path if scorer.vectors else None
     if scorer.method.startswith("word2sent"):
         return baselines.Word2Sent(version=int(scorer.method[-1]), vectors=vectors)
     if scorer.method == "sif":
