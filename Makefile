@@ -15,6 +15,7 @@ $(VENV)/.installed: pyproject.toml
 # numba notices a change to a kernel's own file, but not to the kernels that it calls.
 $(VENV)/.kernels: $(VENV)/.installed $(SOURCES)
 	find pairlens -name '*.nb[ic]' -delete
+	$(BIN)/pairlens compare "Compile once," "for all the tests." >/dev/null
 	touch $@
 
 # The optional packages. Their tests are skipped without them.
@@ -23,7 +24,7 @@ extras: install
 	$(BIN)/python -m pip install --quiet --editable '.[dask,encoder,spacy,stanza,vectors]' playwright
 
 test: $(VENV)/.kernels
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .
