@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from pairlens.errors import InputError
 from pairlens.features.inputs import as_pairs
 from pairlens.features.own_vectors import VectorsPath, own_vectors
-from pairlens.features.scorers import Scorer, common_component
+from pairlens.features.scorers import Scorer, fitted_component
 from pairlens.text.analyzers import check_analyzer
 
 
@@ -169,7 +169,7 @@ class SIF(MeanVector):
         """With `component="fit"`, find the common component of the texts."""
         pairs = as_pairs(X)
         if self.component == "fit":
-            if not (texts := sorted({text for pair in pairs for text in pair})):
+            if not pairs:
                 raise InputError("Finding a common component needs some texts.")
-            self.component_ = common_component(super()._scorer(), texts)
+            self.component_ = fitted_component(super()._scorer(), pairs)
         return super().fit(pairs)

@@ -38,6 +38,8 @@ class SVMScorePredictor(RegressorMixin, BaseEstimator):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit the scorer, if it learns anything, and then the SVM."""
         pairs = as_pairs(X)
+        if self.scorer is not None and not hasattr(self.scorer, "predict"):
+            raise InputError(f"scorer must be an estimator, such as SIF(); not {self.scorer!r}.")
         self.scorer_ = (SIF() if self.scorer is None else clone(self.scorer)).fit(pairs, y)
         scores = self.scorer_.predict(pairs)[:, None]
         scaler = MinMaxScaler(clip=True)

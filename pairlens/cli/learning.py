@@ -1,5 +1,6 @@
 """The commands that need labels."""
 
+import os
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -63,10 +64,13 @@ def train(
     from pairlens.io import check_output
     from pairlens.pipelines.labelled_files import read_labelled
     from pairlens.pipelines.models import save
+    from pairlens.pipelines.unlabelled import names_scorer
 
     if output == "-":
         raise InputError("A model goes to a file. Name one with -o.")
-    check_output(output, [*files, learning.prior])
+    check_output(output, [*files, learning.prior, extraction.vectors])
+    if names_scorer(learning.prior):
+        raise InputError("A model file cannot hold a baseline as its prior. Use a trained model.")
     columns: list[str] | None = [] if features == "precomputed" else None
     rows = read_labelled(
         files, features=columns, extra={"--group": group}, **reading.keywords(label=label)
@@ -81,7 +85,7 @@ def train(
     save(model, output)
     if figures := model.predictor_.card.get("out_of_fold"):
         print(
-            f"Threshold {model.threshold_:.3f} for {model.classes_.item(1)!r}. Out of fold, it "
+            f"Threshold {figures['threshold']:.3f} for {figures['class']!r}. Out of fold, it "
             f"gives precision {figures['precision']:.3f} and recall {figures['recall']:.3f}; "
             f"at 0.5, recall is {figures['recall_at_0.5']:.3f}."
         )
@@ -120,7 +124,7 @@ def evaluate(
     names = model or ["similarity"]
     if len(names) > 2:
         raise InputError("Give --model once, or twice to compare two models.")
-    check_output(report, [file, *names])
+    check_output(report, [file, vectors, *names])
     # Beside another model, a shipped one keeps the vectors that it was trained with.
     own = [None if name in SHIPPED and set(names) - set(SHIPPED) else vectors for name in names]
     first, *others = predictors = list(map(as_predictor, names, own))
@@ -193,8 +197,11 @@ def ablate(
     from pairlens.pipelines.labelled_files import read_labelled
     from pairlens.reports.ablation import page
 
-    check_output(report, [file, test])
-    check_output(output, [file, test], table=not str(output).lower().endswith((".md", ".tex")))
+    inputs = [file, test, learning.prior, extraction.vectors]
+    if output and report and os.path.realpath(output) == os.path.realpath(report):
+        raise InputError("-o and --report name the same file. Give each its own.")
+    check_output(report, inputs)
+    check_output(output, inputs, table=not str(output).lower().endswith((".md", ".tex")))
     options = reading.keywords(label=label)
     columns: list[str] | None = [] if features == "precomputed" else None
     rows = read_labelled([file], features=columns, extra={"--group": group}, **options)

@@ -33,7 +33,7 @@ def compare(
     from pairlens.pipelines import comparison
     from pairlens.pipelines.models import as_predictor
 
-    check_output(html, [model])
+    check_output(html, [model, vectors])
     result = comparison.compare(a, b, model=as_predictor(model, vectors))
     if html:
         result.to_html(html)

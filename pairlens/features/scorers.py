@@ -1,5 +1,6 @@
 """Scores that need no labels, each as an extractor of one column."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +11,7 @@ from pairlens.features.chunks import Chunk, chunks
 from pairlens.features.extractor import Clock, Extractor, no_clock
 from pairlens.features.families.embedding import word2sent
 from pairlens.features.family import CONFLICTS
+from pairlens.features.inputs import Pair
 from pairlens.features.pooling import cosine, remove_component, sum_pool
 from pairlens.lexicon.frequency import sif_weights
 from pairlens.ragged import Ragged
@@ -36,9 +38,18 @@ def first_direction(vectors: np.ndarray) -> np.ndarray:
 
 
 def common_component(extractor: Extractor, texts: list[str]) -> np.ndarray:
-    """What the texts' SIF vectors have in common."""
+    """What the SIF vectors of a background corpus have in common."""
     batches = map(extractor.batch, chunks([(text, text) for text in texts]))
     return first_direction(np.concatenate([sif_vectors(batch) for batch in batches]))
+
+
+def fitted_component(extractor: Extractor, pairs: Sequence[Pair]) -> np.ndarray:
+    """As Arora et al. find it: in the weighted means of the very texts, repeats and all."""
+    means = []
+    for batch in map(extractor.batch, chunks(pairs)):
+        lengths = np.maximum(np.diff(batch.words.offsets), 1)
+        means.append((sif_vectors(batch) / lengths[:, None])[batch.every_pair.ravel()])
+    return np.linalg.svd(np.concatenate(means), full_matrices=False)[2][0]
 
 
 def _tfidf(batch: PairBatch) -> np.ndarray:

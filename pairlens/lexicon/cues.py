@@ -128,6 +128,7 @@ UNITS = {
     for measure, units in enumerate(_UNITS.values(), 1)
     for word, size in (unit.split(":") for unit in units.split())
 }
+SHARE = UNITS["%"][0]
 _PREFIXES = ("non-", "non", "un", "dis", "in", "im", "il", "ir", "anti-")
 
 

@@ -31,7 +31,8 @@ def word_value(word: str) -> float:
     """
     if word.isalpha():
         return float(_WORDS.get(word, math.nan))
-    if match := _DECIMAL.fullmatch(word):
+    # A float cannot tell two longer numbers apart, and those are codes, not amounts.
+    if (match := _DECIMAL.fullmatch(word)) and sum(map(str.isdigit, word)) <= 15:
         return float(match[1].replace(",", ""))
     if match := _FRACTION.fullmatch(word):
         return int(match[1]) / int(match[2])
@@ -50,7 +51,7 @@ def read_number(words: Sequence[str]) -> tuple[float, int]:
         done, group = group, 0.0
     for place, word in enumerate(words[1:], 2):
         if word in SCALE_LETTERS and place == 2 and not words[0].isalpha():
-            return round(group * SCALE_LETTERS[word], 6), place
+            return _tidy(group * SCALE_LETTERS[word]), place
         if word == "and" and room >= 100:
             continue
         value = word_value(word)
@@ -63,7 +64,12 @@ def read_number(words: Sequence[str]) -> tuple[float, int]:
         else:
             break
         taken, room = place, _room_after(word, value)
-    return round(done + group, 6), taken
+    return _tidy(done + group), taken
+
+
+def _tidy(value: float) -> float:
+    """Without the error of a product: 1.1 million is 1100000."""
+    return float(f"{value:.15g}")
 
 
 def _room_after(word: str, value: float) -> float:

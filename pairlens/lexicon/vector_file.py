@@ -17,6 +17,7 @@ MAGIC = b"PAIRLENS-VECTORS"
 FORMAT_VERSION = 1
 # magic, version, dimensions, words, frequencies (0 or as many), bytes of phrases, digest
 _HEADER = struct.Struct("<16sIIQQQ16s")
+_CHECKED = 2**28  # bytes; reading all of a larger file would undo the gain of mapping it
 
 
 def word_key(word: str) -> int:
@@ -47,6 +48,11 @@ class VectorFile:
             np.asarray(whole), np.cumsum(sizes)[:-1]
         )
         self.digest = digest.decode("ascii", "replace")
+        if (
+            size <= _CHECKED
+            and hashlib.sha256(whole[_HEADER.size :].data).hexdigest()[:16] != self.digest
+        ):
+            raise damaged
         self._matrix = matrix.view("<f4")[: count * width].reshape(count, width)
         self._keys, self._rows, self._shares = (
             keys.view("<u8"),

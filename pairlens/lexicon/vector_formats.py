@@ -19,7 +19,7 @@ from pairlens.errors import InputError
 Entry = tuple[str, np.ndarray]
 _OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _FASTTEXT_MODEL = (793712314).to_bytes(4, "little")
-_LONGEST_LINE, _WIDEST = 2**20, 2**14
+_LONGEST_LINE, WIDEST = 2**20, 2**14
 _NUMBER = re.compile(rb"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
@@ -34,7 +34,11 @@ def open_unpacked(path: Path) -> Iterator[IO[bytes]]:
                 archive = stack.enter_context(zipfile.ZipFile(file))
                 if len(names := archive.namelist()) != 1:
                     raise InputError(f"{path} holds {len(names)} files. Unpack it, and name one.")
-                yield stack.enter_context(archive.open(names[0]))
+                try:
+                    member = stack.enter_context(archive.open(names[0]))
+                except RuntimeError as error:  # encrypted, or packed by an unknown method
+                    raise InputError(f"Cannot open {path} ({error}). Unpack it.") from None
+                yield member
                 return
             opener = next((o for magic, o in _OPENERS.items() if start.startswith(magic)), None)
             yield stack.enter_context(opener(file)) if opener else file
@@ -50,6 +54,10 @@ def read_entries(path: Path) -> Iterator[Entry]:
         first = file.readline(_LONGEST_LINE).removeprefix(b"\xef\xbb\xbf")
         if first.startswith(_FASTTEXT_MODEL):
             raise InputError(f"{path} is a fastText model. Use the .vec file that goes with it.")
+        if b"\r" in first.rstrip():
+            raise InputError(
+                f"{path} has the line ends of an old Mac, or is not text. Save it anew."
+            )
         fields = first.split()
         if len(fields) == 2 and all(field.isdigit() and len(field) < 12 for field in fields):
             yield from _with_header(file, path, *map(int, fields))
@@ -69,7 +77,7 @@ def _lines(file: IO[bytes]) -> Iterator[bytes]:
 
 
 def _with_header(file: IO[bytes], path: Path, promised: int, width: int) -> Iterator[Entry]:
-    if not (promised and 0 < width <= _WIDEST):
+    if not (promised and 0 < width <= WIDEST):
         raise InputError(f"{path}, line 1: {promised} words of {width} numbers cannot be used.")
     start = file.tell()
     line = file.readline(_LONGEST_LINE)
@@ -103,7 +111,7 @@ def _text(lines: Iterator[bytes], path: Path, width: int, first_line: int) -> It
         except ValueError:
             vector = np.zeros(0, np.float32)
         _, space, last = word.rpartition(b" ")
-        if len(vector) != width or (space and b"." in last and _NUMBER.fullmatch(last)):
+        if len(vector) != width or (space and _NUMBER.fullmatch(last)):
             raise InputError(
                 f"{path}, line {number}: expected a word and {width} numbers. Correct or remove it."
             )

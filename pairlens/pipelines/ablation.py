@@ -81,6 +81,8 @@ def ablate(
             "Another estimator can be its one member: members=[estimator], combine='vote'."
         )
     trainer, chosen, costs = estimator._trainer(), _studies(studies), Costs()
+    if trainer.settings.get("min_precision") and trainer.settings["threshold"] is None:
+        raise InputError("ablate chooses no thresholds. Set `threshold`, or score by 'roc_auc'.")
     examples, names, classes = trainer.prepare(X, y, groups=groups, costs=costs)
     measure = make_scoring(scoring, classes, trainer.settings.get("threshold"))
     columns = _families(families, names, trainer)
@@ -108,7 +110,7 @@ def ablate(
         scored_on="a test set" if test is not None else f"{len(splits)} held-out folds",
         signature=signature(
             features=name_features(trainer.extractor, names),
-            recipe=name_recipe(dict(trainer.settings), list(trainer.plan.members)),
+            recipe=name_recipe(dict(trainer.settings), list(trainer.plan.members), trainer.prior),
             seed=trainer.plan.seed,
             data=digest(examples.inputs.table, examples.target, scored.inputs.table, scored.target),
         ),
@@ -116,7 +118,8 @@ def ablate(
 
 
 def _studies(studies: str | Sequence[str] | None) -> list[str]:
-    given = [studies] if isinstance(studies, str) else studies or STUDIES[:3]
+    studies = studies or STUDIES[:3]
+    given = studies if isinstance(studies, list | tuple) else [studies]
     names = [name.strip() for item in given for name in str(item).split(",")]
     if unknown := [name for name in names if name not in (*STUDIES, "all")]:
         raise InputError(f"There is no study {unknown[0]!r}. Use {', '.join(STUDIES)} or all.")
@@ -160,14 +163,22 @@ def _folds(cv: Any, examples: Examples, trainer: Trainer) -> list[Split]:
             y, examples.groups, classifies=plan.classifies, count=int(cv), seed=plan.seed
         )
     elif hasattr(cv, "get_n_splits"):
-        folds = list(cv.split(examples.inputs.table, y, examples.groups))
+        try:
+            folds = list(cv.split(examples.inputs.table, y, examples.groups))
+        except ValueError as error:
+            raise InputError(f"cv cannot split these rows: {error}") from None
     elif isinstance(cv, Iterable) and not isinstance(cv, str):
         folds = [(np.asarray(train), np.asarray(held)) for train, held in cv]
     else:
         raise InputError(f"cv must be 2 or more folds, or a splitter; not {cv!r}.")
+    rows = set(range(len(y)))
+    if any(set(train) & set(held) or not {*train, *held} <= rows for train, held in folds):
+        raise InputError("Each fold of cv must be two separate sets of row numbers.")
     if not folds or np.bincount(np.concatenate([held for _, held in folds])).max() > 1:
         raise InputError("cv must hold each row out at most once, as KFold does.")
     for train, _ in folds:
+        if examples.groups is not None and len(set(examples.groups[train])) < 2:
+            raise InputError("A fold leaves one group to train on. Give three or more groups.")
         counts = np.bincount(y[train], minlength=y.max() + 1) if plan.classifies else [2]
         if len(train) < FEWEST_PAIRS or min(counts) < 2:
             raise InputError(

@@ -74,7 +74,7 @@ def extract_file(
     for `predict_file`.
     """
     extractor = make_extractor(features, symmetric, analyzer, vectors)
-    check_output(output, [source], table=True)
+    check_output(output, [source, vectors], table=True)
     with open_pairs(source, **options) as file:
         table, kept = file.table, _kept(file.table, keep)
         labels = LabelReader(table.name, unit=table.unit)
@@ -155,8 +155,8 @@ def predict_file(
         How to read the file, as for `read_pairs`.
     """
     model_file = model if isinstance(model, str | os.PathLike) else None
-    check_output(output, [source, model_file], table=True)
     predictor = as_predictor(model, vectors)
+    check_output(output, [source, model_file, *predictor.vector_files()], table=True)
     if explain and not predictor.extractor:
         raise InputError("This model takes precomputed features, so it has no words to explain by.")
     classes = [] if predictor.classes is None else predictor.classes.tolist()

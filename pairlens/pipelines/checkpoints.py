@@ -98,7 +98,8 @@ def checkpoints(
         yield Checkpoints(folder)
     except BaseException as error:
         # After a mistake in the input, the input must change, and then nothing can be reused.
-        keep = not isinstance(error, InputError) and (folder / "0.npz").exists()
+        # But an earlier run's work is never thrown away for a mistyped option.
+        keep = (resume or not isinstance(error, InputError)) and (folder / "0.npz").exists()
         if keep:
             _log.warning("pairlens: To go on from the last finished chunk, add --resume.")
         raise

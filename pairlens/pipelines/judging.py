@@ -34,7 +34,9 @@ def predictions_of(model: Any, X: Any, n_jobs: int | None) -> Predictions:
         outputs = predictor.outputs(X, n_jobs or getattr(model, "n_jobs", None))
         settings = {
             "features": name_features(predictor.extractor, predictor.feature_names),
-            "recipe": name_recipe(predictor.settings, [m.name for m in predictor.ensemble.members]),
+            "recipe": name_recipe(
+                predictor.settings, [m.name for m in predictor.ensemble.members], predictor.prior
+            ),
             "seed": predictor.settings["random_state"],
         }
         confidence = None if predictor.classes is None else outputs

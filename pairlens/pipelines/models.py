@@ -43,7 +43,7 @@ def as_predictor(model: Any, vectors: VectorsPath = None) -> Predictor:
     `vectors` are those of a named baseline, or say where a model file's own are now.
     """
     predictor = _find(model, vectors)
-    if vectors is not None and not (predictor.extractor and predictor.extractor.vectors):
+    if vectors is not None and not predictor.vector_files():
         raise InputError(
             "This model was not trained with word vectors of your own. Leave --vectors out, "
             "train a model with them, or choose a baseline such as word2sent-v2."

@@ -55,6 +55,11 @@ class Predictor:
     def __repr__(self) -> str:
         return f"<trained pairlens model of {len(self.feature_names)} features>"
 
+    def vector_files(self) -> list[str]:
+        """The user's own word vectors that it or its prior reads."""
+        own = [self.extractor.vectors.path] if self.extractor and self.extractor.vectors else []
+        return own + (self.prior.vector_files() if self.prior else [])
+
     def inputs(self, batch: PairBatch, chunk: Chunk) -> Inputs:
         """Of a chunk that the extractor has analysed."""
         assert self.extractor is not None

@@ -10,6 +10,8 @@ import numpy as np
 from pairlens.features.extractor import Extractor
 from pairlens.features.registry import SETS, select
 from pairlens.features.scorers import Scorer
+from pairlens.pipelines.model_file import fingerprint
+from pairlens.pipelines.predictor import Predictor
 from pairlens.version import __version__
 
 
@@ -41,9 +43,10 @@ def name_features(extractor: Extractor | None, names: Sequence[str]) -> str:
     return "+".join([named, *(extra for extra in extras if extra != "builtin")])
 
 
-def name_recipe(settings: dict[str, Any], members: Sequence[str]) -> str:
+def name_recipe(settings: dict[str, Any], members: Sequence[str], prior: Predictor | None) -> str:
     """The recipe, with whatever was changed in it."""
     changed = [*members] * (settings["members"] is not None) + [settings["combine"]]
+    changed += [prior and f"prior-{(fingerprint(prior) or 'own')[:6]}"]
     return "+".join([settings["recipe"], *filter(None, changed)])
 
 

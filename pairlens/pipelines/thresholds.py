@@ -1,11 +1,13 @@
 """Choose the probability from which a classifier says yes."""
 
+from contextlib import suppress
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from pairlens.errors import InputError
+from pairlens.pipelines.judging import yes_label
 from pairlens.pipelines.metrics import cut_offs
 
 _FEWEST_FOUND = 10  # a precision over fewer pairs than this is luck
@@ -39,3 +41,20 @@ def threshold_for_precision(
     usual = (probabilities >= 0.5)[true == 1].mean()
     figures = {"precision": precision[best], "recall": recall[best], "recall_at_0.5": usual}
     return float(thresholds[best]), {name: round(float(x), 4) for name, x in figures.items()}
+
+
+def choose_threshold(
+    classes: np.ndarray, target: np.ndarray, probabilities: np.ndarray, least: float
+) -> tuple[float, dict[str, Any]]:
+    """The threshold for class 1, and the figures of the class whose precision it guards.
+
+    That is class 1, unless the other plainly means yes, as "duplicate" beside "not duplicate".
+    """
+    guards_first = False
+    with suppress(InputError):
+        guards_first = yes_label(classes, None) == classes.item(0)
+    if guards_first:
+        target, probabilities = 1 - target, 1 - probabilities
+    own, figures = threshold_for_precision(target, probabilities, least)
+    described = {"class": classes.item(0 if guards_first else 1), "threshold": own, **figures}
+    return min(1.0, 1 - own + 1e-12) if guards_first else own, described

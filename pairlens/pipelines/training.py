@@ -23,7 +23,7 @@ from pairlens.pipelines.labels import as_classes, as_groups, as_scores, as_weigh
 from pairlens.pipelines.models import as_predictor
 from pairlens.pipelines.predictor import Predictor, check_threshold, inputs_of
 from pairlens.pipelines.tables import as_table, column_names, unnamed
-from pairlens.pipelines.thresholds import check_precision, threshold_for_precision
+from pairlens.pipelines.thresholds import check_precision, choose_threshold
 from pairlens.progress import stage
 from pairlens.version import __version__
 
@@ -146,10 +146,11 @@ class Trainer:
             )
             warnings.warn(message, PairlensWarning, stacklevel=3)
         threshold = self.settings.get("threshold")
-        if (least := self.settings.get("min_precision")) is not None:
+        least = self.settings.get("min_precision")
+        if classes is not None and least is not None and threshold is None:
             held_out = self._held_out_probabilities(examples)
-            threshold, card["out_of_fold"] = threshold_for_precision(
-                examples.target, held_out, least
+            threshold, card["out_of_fold"] = choose_threshold(
+                classes, examples.target, held_out, least
             )
         return Predictor(
             extractor=self.extractor,

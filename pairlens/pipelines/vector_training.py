@@ -18,6 +18,7 @@ from pairlens.lexicon.cues import MAY, MUST, NEGATOR
 from pairlens.lexicon.frequency import sif_weights
 from pairlens.lexicon.stop_words import STOP_WORDS
 from pairlens.lexicon.vector_file import write_vectors
+from pairlens.lexicon.vector_formats import WIDEST
 from pairlens.lexicon.word_types import word_types
 from pairlens.parallel import worker_count
 from pairlens.pipelines.corpus import corpus_files, paragraphs
@@ -68,6 +69,12 @@ def train_vectors(
     }.items():
         if not isinstance(number, Integral) or number < 1:
             raise InputError(f"{name} must be a whole number of 1 or more, not {number!r}.")
+    if dimensions > WIDEST or not (
+        isinstance(random_state, Integral) and 0 <= random_state < 2**32
+    ):
+        raise InputError(
+            f"dimensions must be at most {WIDEST:,}, and the seed from 0 to 2**32 - 1."
+        )
     files = corpus_files([corpus] if isinstance(corpus, str | os.PathLike) else corpus)
     check_output(output, files)
     with atomic_path(output) as target, tempfile.TemporaryDirectory() as work:

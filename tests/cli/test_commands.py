@@ -248,3 +248,20 @@ def test_baselines_and_vectors_work_in_every_command(run, examples):
     run("evaluate", examples / "test.csv", "--model", "word2sent-v2", "--model", "similarity", *own)
     run("train", examples / "train.csv", "-o", "m", *own, *QUICK)
     assert json.loads(run("info", "m", "--json").out)["vectors"].endswith("v.txt")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "train {} -o",
+        "extract {} -o",
+        "predict {} --model sif -o",
+        "evaluate {} --model sif --report",
+        "ablate {} --report",
+        "compare a b --model sif --html",
+    ],
+)
+def test_no_output_replaces_the_vectors(run, examples, command):
+    Path("v.csv").write_text("tea 1 0\n")
+    words = [examples / "test.csv" if word == "{}" else word for word in command.split()]
+    assert "also an input" in run(*words, "v.csv", "--vectors", "v.csv", status=2).err

@@ -66,6 +66,9 @@ def test_fasttexts_trailing_spaces_and_words_with_spaces(tmp_path):
     [
         (b"dog 1 2\ncat 1\n", "line 2: expected a word and 2 numbers"),
         (b"dog 1 2\ncat 1.5 2.5 3.5\n", "line 2: expected a word and 2 numbers"),
+        (b"dog 1 0\ncat 0 1 1\n", "line 2: expected a word and 2 numbers"),
+        (b"dog 1 0\rcat 0 1\r", "line ends"),
+        ((FORMATS / "v1-words.vectors").read_bytes().replace(b"force", b"farce"), "damaged"),
         (b"dog 1 2\ncat 1 nan\n", "line 2: a number is not finite"),
         (b"3 2\ndog 1 2\n", "promises 3 words but has 1"),
         (b"1 2\ndog \x00\x00\x80", "ends inside word 1"),

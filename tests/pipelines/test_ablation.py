@@ -161,6 +161,9 @@ def test_family_names_stay_text(planted, linear):
     [
         ({"studies": "best"}, "no study 'best'"),
         ({"families": {"x": ["nope"]}}, "names 'nope'"),
+        ({"cv": [(np.arange(60), np.arange(20))]}, "two separate sets"),
+        ({"cv": [(np.arange(60), [999])]}, "two separate sets"),
+        ({"groups": np.arange(300) % 2}, "three or more groups"),
         ({"cv": 1}, "2 or more folds"),
         ({"cv": ShuffleSplit(random_state=0)}, "at most once"),
         ({"scoring": "nope"}, "no scoring 'nope'"),

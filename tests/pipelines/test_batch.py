@@ -107,6 +107,9 @@ def test_resuming_is_refused_after_any_change(large_file, tmp_path):
     ]:
         with pytest.raises(pairlens.PairlensError, match=f"the {named} changed"):
             pairlens.predict_file(source, output, resume=True, **changes)
+    with pytest.raises(pairlens.PairlensError, match="n_jobs"):
+        pairlens.predict_file(source, output, resume=True, n_jobs=0)
+    assert (tmp_path / "out.csv.partial" / "0.npz").exists()
     with open(source, "a", encoding="utf-8") as file:
         file.write("9,One more.,Row.\n")
     with pytest.raises(pairlens.PairlensError, match="the input changed"):

@@ -30,6 +30,10 @@ def flags(a, b):
         ("Prices rose in May.", "Prices fell in May.", ("opposite", "rose", "fell")),
         ("It cost $3 million.", "It cost $4 million.", ("number", "$3 million", "$4 million")),
         ("Ann sued Bob.", "Bob sued Ann.", ("role", "Ann sued Bob", "Bob sued Ann")),
+        ("Take 0.5 pills.", "Take 50 pills.", ("number", "0.5", "50")),
+        ("Add 0.0000001 now.", "Add 0.0000004 now.", ("number", "0.0000001", "0.0000004")),
+        (f"Pay {10**19} now.", f"Pay {10**19 + 1} now.", ("number", str(10**19), str(10**19 + 1))),
+        ("Pay no more than that.", "Pay more than that.", ("negation", "no more", "more")),
         ("You may leave.", "You must leave.", ("modal", "may", "must")),
         (
             "Der Hund ist im Garten.",
@@ -50,6 +54,10 @@ def test_flags_on_the_minimal_pairs(examples):
     assert [t["closer"] for t in triples if flags(t["text"], t["closer"])] == []
     right = [t["kind"] in [flag[0] for flag in flags(t["text"], t["farther"])] for t in triples]
     assert np.mean(right) > 0.95
+
+
+def test_a_bound_is_no_negation():
+    assert flags("Pay no later than 30 days from now.", "Pay within 30 days from now.") == []
 
 
 def test_names_and_jargon_are_english():

@@ -184,3 +184,11 @@ def test_one_group_gives_no_interval():
     result = evaluate(Fixed(), [[1.0], [2.0], [4.0]], [1.5, 2, 3], groups=[0] * 3, against=Fixed())
     assert result.intervals["pearson"] is None
     assert result.comparison["rows"][0]["p_value"] is None
+
+
+def test_a_least_precision_guards_the_class_that_means_yes():
+    x, noise = np.random.default_rng(0).normal(size=(2, 2000))
+    y = np.where(x + noise / 2 > 0, "duplicate", "not_duplicate")
+    model = PairClassifier("precomputed", members=[LogisticRegression()], min_precision=0.95)
+    found = model.fit(x[:, None], y).predict(x[:, None]) == "duplicate"
+    assert np.mean(y[found] == "duplicate") == pytest.approx(0.95, abs=0.01)

@@ -31,7 +31,8 @@ def _negates(sides: Sides, i: int) -> bool:
         return False
     following = beside(sides, i, 1)
     answers = beside(sides, i, -1) < 0 and following >= 0 and sides.after_mark[following]  # "No, "
-    bounds = cue_at(sides, i, 2, THAN) and not sides.content[i]  # "no later than"
+    # "no later than" is only a way to say "by", unless the other text has a "than" too.
+    bounds = cue_at(sides, i, 2, THAN) and not sides.content[i] and sides.mate[i + 2] < 0
     return not (answers or bounds or cue_at(sides, i, 1, ONLY) or cue_at(sides, i, -1, OR))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from pairlens.compiling import step
 from pairlens.features.conflicts.sides import Sides, beside, cue_at
-from pairlens.lexicon.cues import ARTICLE, CURRENCY
+from pairlens.lexicon.cues import ARTICLE, CURRENCY, SHARE
 from pairlens.text.analysis import Tag
 
 
@@ -59,9 +59,12 @@ def _gap(sides: Sides, units: _Units, found: Quantities, i: int, j: int) -> floa
             return 1.0
         x, y = x * units.size[unit_i], y * units.size[unit_j]
         slack = 0.0 if units.size[unit_i] == units.size[unit_j] else 0.02  # a month is 30 days
-    elif max(x, y) == 100 * min(x, y) and min(x, y) < 1:  # "half" and "50%"
-        return 0.0
-    gap = min(1.0, abs(x - y) / max(abs(x), abs(y), 1e-9))
+    elif found.unit[i] >= 0 or found.unit[j] >= 0:
+        with_unit, without = (x, y) if found.unit[i] >= 0 else (y, x)
+        is_share = units.measure[sides.lemma[max(found.unit[i], found.unit[j])]] == SHARE
+        if is_share and with_unit == 100 * without:  # "50%" and "half"
+            return 0.0
+    gap = min(1.0, abs(x - y) / max(abs(x), abs(y), 1e-300))
     return 0.0 if gap <= slack else gap
 
 
