@@ -74,7 +74,7 @@ def test_fasttexts_trailing_spaces_and_words_with_spaces(tmp_path):
         (b"1 2\ndog \x00\x00\x80", "ends inside word 1"),
         (b"text_a,text_b\n", "line 1: this is not a word and its numbers"),
         (b"", "line 1"),
-        (gzip.compress(b"dog 1 2\n" * 99)[:-9], "cut short"),
+        (gzip.compress(b"dog 1 2\n" * 99, mtime=0)[:-9], "cut short"),
         (b"PAIRLENS-VECTORS" + bytes(99), "damaged"),
     ],
 )
