@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from pairlens.errors import FileAccessError, InputError
-from pairlens.io.paths import PathLike, is_device, writing
+from pairlens.io.paths import PathLike, atomic_path, is_device, writing
 from pairlens.pipelines.jobs import Result
 from pairlens.version import __version__
 
@@ -43,7 +43,9 @@ class Checkpoints:
     def save(self, number: int, result: Result) -> None:
         if self.folder is not None:
             notes = np.frombuffer(json.dumps(result.notes).encode(), np.uint8)
-            np.savez(self.folder / f"{number}.npz", values=result.values, notes=notes)
+            # Ctrl-C inside `savez` would otherwise leave a sound zip with an empty array in it.
+            with atomic_path(self.folder / f"{number}.npz") as temporary:
+                np.savez(temporary, values=result.values, notes=notes)
 
 
 def _obstacle(source: PathLike, output: PathLike | None, identity: object) -> str | None:

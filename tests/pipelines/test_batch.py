@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import joblib
@@ -18,7 +19,8 @@ import pytest
 
 import pairlens
 from pairlens.io import read_table
-from pairlens.pipelines.jobs import Job
+from pairlens.pipelines.checkpoints import Checkpoints
+from pairlens.pipelines.jobs import Job, Result
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, fork and resource limits")
 
@@ -163,3 +165,14 @@ def test_forked_workers_give_the_same_file_and_die_with_the_run(large_file, unbr
     with start("predict", large_file, "-o", output, "--jobs", 2, "--resume") as process:
         assert "Resuming" in process.stderr.read()
     assert output.read_bytes() == unbroken
+
+
+def test_a_chunk_that_was_being_saved_is_not_kept(tmp_path, monkeypatch):
+    def interrupt(*arguments, **options):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(zipfile.ZipFile, "close", interrupt)
+    monkeypatch.setattr(zipfile.ZipFile, "__del__", lambda archive: None)
+    with pytest.raises(KeyboardInterrupt):
+        Checkpoints(tmp_path).save(0, Result(np.zeros((2, 1)), []))
+    assert os.listdir(tmp_path) == []
