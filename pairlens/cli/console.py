@@ -93,7 +93,12 @@ def running(*, quiet: bool) -> Iterator[None]:
     except BrokenPipeError:
         # The reader has what it wanted. Python would complain as it flushed the pipe on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, SystemError) as error:
+        cause: BaseException | None = error
+        while isinstance(cause, SystemError):  # as which numba passes on a Ctrl-C
+            cause = cause.__cause__
+        if not isinstance(cause, KeyboardInterrupt):
+            raise
         say("interrupted.")
         sys.exit(130)
     finally:

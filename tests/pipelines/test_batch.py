@@ -31,7 +31,10 @@ def start(*arguments, **options):
 
 
 def broken_off(how, source, output):
-    with start("predict", source, "-o", output) as process:
+    def heed_interrupts():  # a shell's background job starts with them ignored
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with start("predict", source, "-o", output, preexec_fn=heed_interrupts) as process:
         while not output.with_name(f"{output.name}.partial").joinpath("1.npz").exists():
             assert process.poll() is None, process.stderr.read()
             time.sleep(0.005)
