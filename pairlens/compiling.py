@@ -41,7 +41,10 @@ def _compile(function: Function, **options: bool) -> Function:
 
 
 def kernel(function: Function) -> Function:
-    """Compile `function` on first use. It releases the GIL, so threads scale."""
+    """Compile `function` on first use. It releases the GIL, so threads scale.
+
+    It must not return a named tuple to Python: numba crashes if Ctrl-C arrives while it makes one.
+    """
     return _compile(function, _nrt=True)
 
 

@@ -38,10 +38,16 @@ def word_cosine(directions: np.ndarray, a: int, b: int) -> float:
     return min(1.0, max(-1.0, float(total) * (1.0 / UNIT**2)))
 
 
-@kernel
 def _sum_pieces(table: np.ndarray, pieces: Ragged) -> WordVectors:
     size, width = len(pieces.offsets) - 1, table.shape[1]
     vectors = WordVectors(np.empty((size, width), np.int16), np.empty(size, np.float32))
+    _fill(table, pieces, vectors)
+    return vectors
+
+
+@kernel
+def _fill(table: np.ndarray, pieces: Ragged, vectors: WordVectors) -> None:
+    size, width = vectors.directions.shape
     for word in range(size):
         total = np.zeros(width, np.float32)
         for k in range(pieces.offsets[word], pieces.offsets[word + 1]):
@@ -55,7 +61,6 @@ def _sum_pieces(table: np.ndarray, pieces: Ragged) -> WordVectors:
         scale = np.float32(UNIT / np.sqrt(square))
         for d in range(width):
             vectors.directions[word, d] = np.int16(np.rint(total[d] * scale))
-    return vectors
 
 
 def word_vectors(table: np.ndarray) -> WordVectors:
