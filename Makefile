@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 SOURCES := $(shell find pairlens -name '*.py')
 
-.PHONY: install extras test lint demo bench data
+.PHONY: install extras test lint demo bench data reproduce
 
 install: $(VENV)/.installed
 
@@ -21,7 +21,7 @@ $(VENV)/.kernels: $(VENV)/.installed $(SOURCES)
 # The optional packages. Their tests are skipped without them.
 extras: install
 	$(BIN)/python -m pip install --quiet torch==2.13.0
-	$(BIN)/python -m pip install --quiet --editable '.[dask,encoder,spacy,stanza,vectors]' playwright
+	$(BIN)/python -m pip install --quiet --editable '.[dask,encoder,neural,spacy,stanza,vectors]' playwright
 
 test: $(VENV)/.kernels
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
@@ -49,3 +49,7 @@ data: extras
 	$(BIN)/python -m scripts.train_analyzer
 	$(BIN)/python -m scripts.build_component
 	$(BIN)/python -m scripts.build_models
+
+# Every accuracy table, or only some: make reproduce TABLES="classic encoders". See docs/reproducing.md.
+reproduce: extras $(VENV)/.kernels
+	$(BIN)/python -m scripts.reproduce $(TABLES)

@@ -35,6 +35,11 @@ class FileAccessError(PairlensError, OSError):
 class MissingExtraError(PairlensError, ImportError):
     """An optional package is not installed."""
 
+    @classmethod
+    def of(cls, work: str, extra: str) -> "MissingExtraError":
+        """`work` starts the sentence."""
+        return cls(f"{work} needs the extra '{extra}'. Run: pip install 'pairlens[{extra}]'")
+
 
 class PairlensWarning(UserWarning):
     """The work went on, but the user should know how."""

@@ -22,12 +22,11 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import psutil
 
 import pairlens
 from scripts import peers
-from scripts.datasets import benchmark, contract_paragraphs, data_folder, labelled
+from scripts.datasets import benchmark, contract_paragraphs
 
 PAIR = ("A man plays a guitar.", "A man is playing an instrument.")
 SHARE = "pss" if sys.platform == "linux" else "rss"  # counts a shared page once
@@ -68,32 +67,24 @@ def clauses() -> list[tuple[str, str]]:
     return list(zip(chosen[::2], chosen[1::2], strict=True))
 
 
-def measure(name: str, threads: int, pairs: peers.Pairs, gold: Any) -> tuple[float, str]:
+def measure(name: str, threads: int, pairs: peers.Pairs) -> float:
     system = peers.SYSTEMS[name](threads)
-    is_scorer = system([PAIR]).ndim == 1
+    system([PAIR])
     if name == "NLTK features":
         pairs = pairs[::20]
-    results = []
-    speed = len(pairs) / seconds(lambda: results.append(system(pairs)))
-    if not is_scorer:
-        return speed, ""
-    return (
-        speed,
-        f"{np.corrcoef(results[0] if pairs == gold.X else system(gold.X), gold.y)[0, 1]:.3f}",
-    )
+    return len(pairs) / seconds(lambda: system(pairs))
 
 
 def throughput() -> None:
-    test, law = benchmark("stsb", "test"), labelled(data_folder() / "legal" / "lawSentence200.tsv")
-    print("| Pairs | Threads | System | Pairs a second | × MiniLM fp32 | Pearson | Peak MB |")
-    for (title, pairs, gold), threads in itertools.product(
-        [("STS-B", test.X, test), ("Clauses", clauses(), law)], (1, 2)
+    print("| Pairs | Threads | System | Pairs a second | × MiniLM fp32 | Peak MB |")
+    for (title, pairs), threads in itertools.product(
+        [("STS-B", benchmark("stsb", "test").X), ("Clauses", clauses())], (1, 2)
     ):
         reference = None
         for name in peers.SYSTEMS:
-            (speed, pearson), memory = apart(measure, name, threads, pairs, gold, threads=threads)
+            speed, memory = apart(measure, name, threads, pairs, threads=threads)
             reference = reference or speed
-            cells = [title, threads, name, f"{speed:,.0f}", f"{speed / reference:.1f}", pearson]
+            cells = [title, threads, name, f"{speed:,.0f}", f"{speed / reference:.1f}"]
             print("|", " | ".join(map(str, cells)), f"| {memory:.0f} |", flush=True)
 
 

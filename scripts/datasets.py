@@ -1,8 +1,10 @@
-"""The public data sets, in the folder that PAIRLENS_DATA names. See docs/results.md."""
+"""Read the public data sets. docs/reproducing.md says where they come from."""
 
+import csv
 import gzip
 import lzma
 import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import pairlens
+from pairlens.features.own_vectors import cache_folder
+from scripts.downloads import fetch
+from scripts.sources import SOURCES
 
 SPLITS = ("train", "dev", "test")
 # name -> folder, the file of each split, label column
@@ -53,11 +58,17 @@ class TreebankSentence(NamedTuple):
     relations: list[str]
 
 
-def data_folder() -> Path:
-    """The folder of the data sets."""
-    if not os.environ.get("PAIRLENS_DATA"):
-        raise SystemExit("Set PAIRLENS_DATA to the folder of the data sets: see docs/results.md.")
-    return Path(os.environ["PAIRLENS_DATA"])
+def data_file(source: str, name: str) -> Path:
+    """A file of one of the `SOURCES`. Without PAIRLENS_DATA, it is downloaded on first use."""
+    if given := os.environ.get("PAIRLENS_DATA"):
+        path = Path(given, "legal" if source in ("lawsents", "contracts") else source, name)
+        if not path.is_file():
+            raise SystemExit(f"There is no {path}. Put it there, or unset PAIRLENS_DATA.")
+        return path
+    folder = cache_folder() / "data" / source
+    if not folder.exists():
+        fetch(SOURCES[source], folder)
+    return folder / name
 
 
 def labelled(path: Path, **columns: str | None) -> Labelled:
@@ -69,19 +80,19 @@ def labelled(path: Path, **columns: str | None) -> Labelled:
 def benchmark(name: str, split: str) -> Labelled:
     """One split of STS-B, SICK, MRPC or SNLI."""
     folder, files, label = _PAIR_FILES[name]
-    return labelled(data_folder() / folder / files.split()[SPLITS.index(split)], label=label)
+    return labelled(data_file(folder, files.split()[SPLITS.index(split)]), label=label)
 
 
 def free_stsb() -> Labelled:
     """STS-B's training pairs without MSRpar and MSRvid, which are for non-commercial use."""
-    lines = (data_folder() / "stsb" / "sts-train.csv").read_text("utf-8").rstrip("\n").split("\n")
+    lines = data_file("stsb", "sts-train.csv").read_text("utf-8").rstrip("\n").split("\n")
     free = [not line.split("\t")[1].startswith("MSR") for line in lines]
     return benchmark("stsb", "train").take(free)
 
 
 def conllu_blocks(split: str) -> list[str]:
     """The sentences of UD English EWT, each as its lines of CoNLL-U."""
-    path = data_folder() / "ud-ewt" / f"en_ewt-ud-{split}.conllu.gz"
+    path = data_file("ud-ewt", f"en_ewt-ud-{split}.conllu.gz")
     return gzip.decompress(path.read_bytes()).decode().strip().split("\n\n")
 
 
@@ -107,7 +118,22 @@ OTHER_STS = ("2012-SMTnews", "2013-OnWN", "2014-tweet-news")
 
 def other_sts(name: str) -> Labelled:
     """One of `OTHER_STS`."""
-    return labelled(data_folder() / "sts-other" / f"{name}.tsv")
+    return labelled(data_file("sts-other", f"{name}.tsv"))
+
+
+def lawsents() -> Labelled:
+    """Wang's 200 pairs of contract clauses."""
+    return labelled(data_file("lawsents", "lawSentence200.tsv"))
+
+
+def probes() -> list[dict[str, str]]:
+    """Model-labelled triples that nothing was developed on. They are not published."""
+    given = os.environ.get("PAIRLENS_DATA")
+    if not given or not (path := Path(given, "..", "probes", "meaning.tsv")).exists():
+        print("The probes are not beside PAIRLENS_DATA, so their rows count 0.", file=sys.stderr)
+        return []
+    with path.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
 
 
 def paragraphs() -> Labelled:
@@ -121,13 +147,13 @@ def paragraphs() -> Labelled:
 def mohler() -> tuple[Labelled, np.ndarray]:
     """Reference and student answers with their mean grades, and each one's question."""
     columns = {"a": "desired_answer", "b": "student_answer", "label": "score_avg"}
-    pairs = pairlens.read_pairs(data_folder() / "mohler" / "mohler.csv", **columns)
+    pairs = pairlens.read_pairs(data_file("mohler", "mohler.csv"), **columns)
     return Labelled(pairs.X, pairs.y), np.array(pairs.cells["id"])
 
 
 def contract_paragraphs() -> list[str]:
     """From CUAD, MAUD and ContractNLI."""
-    with lzma.open(data_folder() / "legal" / "contracts.txt.xz", "rt", encoding="utf-8") as file:
+    with lzma.open(data_file("contracts", "contracts.txt.xz"), "rt", encoding="utf-8") as file:
         return [line.strip() for line in file]
 
 

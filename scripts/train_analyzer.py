@@ -2,10 +2,9 @@
 
 All three are averaged perceptrons. The parser learns from a dynamic oracle (Goldberg and Nivre
 2013). It and the labeller see the mistakes that they will meet: the tags come from taggers that
-were not trained on the sentence. With --report, only the shipped analyzer is measured.
+were not trained on the sentence.
 """
 
-import argparse
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -224,16 +223,6 @@ def accuracy(analyzer: BuiltinAnalyzer, split: str) -> dict[str, float]:
     }
 
 
-def main() -> None:
-    options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("--report", choices=["dev", "test"], help="the split to measure on")
-    split = options.parse_args().report
-    if split is None:
-        np.savez_compressed(table_path("analyzer"), **train_all())
-    figures = accuracy(BuiltinAnalyzer(), split or "dev")
-    print(*(f"{name} {100 * value:.1f}" for name, value in figures.items()), sep="  ")
-    print(f"{table_path('analyzer').stat().st_size / 1e6:.1f} MB")
-
-
 if __name__ == "__main__":
-    main()
+    np.savez_compressed(table_path("analyzer"), **train_all())
+    print("On the development split:", accuracy(BuiltinAnalyzer(), "dev"))

@@ -1,21 +1,20 @@
-"""Tune the aligner on the training part of Edinburgh++, or measure it with --report.
+"""Tune the aligner on the training part of Edinburgh++.
 
 The data's sure links are the truth (Cohn et al. 2008; Thadani et al. 2012). The aligner links
 words only, so links with punctuation are left out. Counts are summed over all the pairs.
 """
 
-import argparse
 import json
 
 import numpy as np
 
-from pairlens.features.aligner import SAME, Alignment, Settings, align
+from pairlens.features.aligner import Alignment, Settings, align
 from pairlens.features.chunks import Chunk
 from pairlens.features.extractor import Extractor
 from pairlens.features.matching import match_greedily
 from pairlens.lexicon.wordnet import load_dictionary
 from pairlens.text.cleaning import clean
-from scripts.datasets import data_folder
+from scripts.datasets import data_file
 
 Links = set[tuple[int, int, int]]  # pair, token of the source, token of the target
 # Lower cosines than these add a little F1, as the data also links words that merely fill the same
@@ -37,7 +36,7 @@ class Gold:
     """One part of the data, analysed."""
 
     def __init__(self, part: str) -> None:
-        path = data_folder() / "alignment" / f"gold.{part}.sure.json"
+        path = data_file("alignment", f"gold.{part}.sure.json")
         records = json.loads(path.read_text("utf-8"))
         self.batch = batch = Extractor(()).batch(
             Chunk(0, [(r["source"], r["target"]) for r in records])
@@ -101,22 +100,5 @@ def tune(gold: Gold) -> Settings:
     return settings
 
 
-def main() -> None:
-    options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("--report", action="store_true", help="measure on the test part")
-    report = options.parse_args().report
-    gold = Gold("test" if report else "train")
-    settings = Settings() if report else tune(gold)
-    print(settings)
-    alignment = gold.batch.alignment
-    rows = {
-        "aligner": gold.aligned(settings),
-        "its links between identical words": gold.links(alignment, alignment.reason == SAME),
-        "identical words, left to right": gold.identical(),
-    }
-    for name, links in rows.items():
-        print("{}: precision {:.3f}, recall {:.3f}, F1 {:.3f}".format(name, *gold.scores(links)))
-
-
 if __name__ == "__main__":
-    main()
+    print(tune(Gold("train")))

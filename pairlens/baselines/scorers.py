@@ -12,6 +12,7 @@ from pairlens.features.inputs import as_pairs
 from pairlens.features.own_vectors import VectorsPath, own_vectors
 from pairlens.features.scorers import Scorer, fitted_component
 from pairlens.text.analyzers import check_analyzer
+from pairlens.unfitted import UnfittedError
 
 
 def _share(name: str, value: Any) -> float:
@@ -162,7 +163,7 @@ class SIF(MeanVector):
         if self.component == "background":
             return scorer
         if not hasattr(self, "component_"):
-            raise InputError("With component='fit', call fit first.")
+            raise UnfittedError("With component='fit', call fit first.")
         return replace(scorer, component=tuple(self.component_.tolist()))
 
     def fit(self, X: Any, y: Any = None) -> Self:

@@ -11,6 +11,7 @@ from sklearn.svm import SVR
 from pairlens.baselines.scorers import SIF
 from pairlens.errors import InputError
 from pairlens.features.inputs import as_pairs
+from pairlens.unfitted import UnfittedError
 
 
 class SVMScorePredictor(RegressorMixin, BaseEstimator):
@@ -57,7 +58,7 @@ class SVMScorePredictor(RegressorMixin, BaseEstimator):
     def predict(self, X: Any) -> np.ndarray:
         """One score for each pair, within the range of the labels."""
         if not hasattr(self, "svm_"):
-            raise InputError("This SVMScorePredictor is not fitted. Call fit first.")
+            raise UnfittedError("This SVMScorePredictor is not fitted. Call fit first.")
         scores = self.scorer_.predict(X)
         return (
             np.clip(self.svm_.predict(scores[:, None]), *self.label_range_)

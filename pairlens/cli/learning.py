@@ -15,6 +15,7 @@ from pairlens.cli.options import (
     Json,
     Label,
     Learning,
+    Neural,
     Reading,
     Report,
     Seed,
@@ -23,17 +24,40 @@ from pairlens.cli.options import (
 from pairlens.errors import InputError
 
 
+def _classifies(y: Any, learning: Learning) -> bool:
+    from pairlens.pipelines.labelled_files import guess_task
+
+    task = learning.task or guess_task(y)
+    if task not in ("regress", "classify"):
+        raise InputError(f"--task must be regress or classify, not {task!r}.")
+    return task == "classify"
+
+
 def _estimator(
     y: Any, features: str, jobs: int | None, learning: Learning, extraction: Extraction
 ) -> Any:
     from pairlens.pipelines.estimators import PairClassifier, SimilarityRegressor
-    from pairlens.pipelines.labelled_files import guess_task
 
-    kinds = {"regress": SimilarityRegressor, "classify": PairClassifier}
-    task = learning.task or guess_task(y)
-    if task not in kinds:
-        raise InputError(f"--task must be regress or classify, not {task!r}.")
-    return kinds[task](features, n_jobs=jobs, **learning.keywords(), **extraction.keywords())
+    kind = PairClassifier if _classifies(y, learning) else SimilarityRegressor
+    return kind(features, n_jobs=jobs, **learning.keywords(), **extraction.keywords())
+
+
+def _network(
+    y: Any, neural: Neural, jobs: int | None, learning: Learning, extraction: Extraction
+) -> Any:
+    from pairlens.baselines import NeuralClassifier, NeuralRegressor
+    from pairlens.pipelines.models import load
+
+    kind = NeuralClassifier if _classifies(y, learning) else NeuralRegressor
+    return kind(
+        str(neural.baseline),
+        size=neural.size,
+        encoder=neural.encoder and load(neural.encoder, vectors=extraction.vectors),
+        max_epochs=neural.epochs,
+        n_jobs=jobs,
+        random_state=learning.seed,
+        **extraction.keywords(),
+    )
 
 
 def train(
@@ -54,6 +78,7 @@ def train(
     label: Label = None,
     *,
     learning: Learning,
+    neural: Neural,
     extraction: Extraction,
     reading: Reading,
 ) -> None:
@@ -62,20 +87,31 @@ def train(
     With --features precomputed, the files are what `pairlens extract` wrote.
     """
     from pairlens.io import check_output
+    from pairlens.pipelines.baseline_models import names_scorer
     from pairlens.pipelines.labelled_files import read_labelled
     from pairlens.pipelines.models import save
-    from pairlens.pipelines.unlabelled import names_scorer
 
     if output == "-":
         raise InputError("A model goes to a file. Name one with -o.")
-    check_output(output, [*files, learning.prior, extraction.vectors])
+    check_output(output, [*files, learning.prior, neural.encoder, extraction.vectors])
+    is_plain = learning == Learning(task=learning.task, seed=learning.seed)
+    if neural.baseline and not (is_plain and features == "full" and min_precision is None):
+        raise InputError(
+            "A --baseline has no features or members. Leave out --features, --recipe, --members, "
+            "--combine, --prior and --min-precision."
+        )
+    if not neural.baseline and neural != Neural():
+        raise InputError("--size, --epochs and --encoder go with --baseline.")
     if names_scorer(learning.prior):
-        raise InputError("A model file cannot hold a baseline as its prior. Use a trained model.")
+        raise InputError("A model file cannot hold a cosine as its prior. Use a trained model.")
     columns: list[str] | None = [] if features == "precomputed" else None
     rows = read_labelled(
         files, features=columns, extra={"--group": group}, **reading.keywords(label=label)
     )
-    model = _estimator(rows.y, features, jobs, learning, extraction)
+    if neural.baseline:
+        model = _network(rows.y, neural, jobs, learning, extraction)
+    else:
+        model = _estimator(rows.y, features, jobs, learning, extraction)
     if min_precision is not None:
         if not hasattr(model, "min_precision"):
             raise InputError("--min-precision needs labels of two classes, but these are scores.")
@@ -83,7 +119,8 @@ def train(
     with rows.naming_lines():
         model.fit(rows.X, rows.y, groups=rows.extra.get("--group"))
     save(model, output)
-    if figures := model.predictor_.card.get("out_of_fold"):
+    if min_precision is not None:
+        figures = model.predictor_.card["out_of_fold"]
         print(
             f"Threshold {figures['threshold']:.3f} for {figures['class']!r}. Out of fold, it "
             f"gives precision {figures['precision']:.3f} and recall {figures['recall']:.3f}; "

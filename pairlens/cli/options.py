@@ -155,6 +155,24 @@ class Learning:
         }
 
 
+@dataclass(frozen=True)
+class Neural:
+    """A neural baseline to train, in place of the ensemble."""
+
+    baseline: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Train a neural baseline: cnn, hierarchical-cnn or bilstm."),
+    ] = None
+    size: Annotated[
+        int | None, Option(metavar="N", min=1, help="The baseline's filters or units a layer.")
+    ] = None
+    epochs: Annotated[int, Option(metavar="N", min=1, help="The baseline's most epochs.")] = 20
+    encoder: Annotated[
+        str | None,
+        Option(metavar="M", help="Keep this baseline's encoder, and train only a new head."),
+    ] = None
+
+
 def command(function: Callable[..., None]) -> Callable[..., None]:
     """Spread each dataclass parameter into its options, add --quiet, and run in the console."""
     keyword = inspect.Parameter.KEYWORD_ONLY

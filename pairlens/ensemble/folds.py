@@ -1,9 +1,12 @@
 """Shuffled folds, stratified for classes and grouped when there are groups."""
 
 import warnings
+from numbers import Integral
+from typing import Any
 
 import numpy as np
 from sklearn.model_selection import GroupKFold, KFold, StratifiedGroupKFold, StratifiedKFold
+from sklearn.utils import check_random_state
 
 from pairlens.errors import InputError
 
@@ -32,3 +35,14 @@ def make_folds(
             "Give each class examples in two or more groups, or leave the groups out."
         )
     return splits
+
+
+def as_seed(random_state: Any) -> int:
+    """One whole number, from whatever scikit-learn takes as a `random_state`."""
+    try:
+        random = check_random_state(random_state)
+    except ValueError:
+        raise InputError(
+            f"The seed must be a whole number from 0 to 2**32 - 1, not {random_state!r}."
+        ) from None
+    return int(random_state if isinstance(random_state, Integral) else random.randint(2**31))

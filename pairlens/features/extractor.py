@@ -80,6 +80,14 @@ class Extractor:
         hashes = {name: file_hash(path) for name, path in paths.items()}
         return hashes | ({"vectors": self.vectors.digest} if self.vectors else {})
 
+    def source(self) -> VectorSource:
+        """The word vectors."""
+        return self.vectors.open() if self.vectors else default_vectors()
+
+    def word_width(self) -> int:
+        """The size of a word's vector."""
+        return len(self.source().component)
+
     def is_swapped(self, a: str, b: str) -> bool:
         """Whether the features see b first. Both texts are cleaned."""
         return self.symmetric and _canonical_key(b) < _canonical_key(a)
@@ -91,8 +99,8 @@ class Extractor:
         cleaned = [(clean(a), clean(b)) for a, b in chunk.pairs]
         swapped = np.array([self.is_swapped(a, b) for a, b in cleaned])
         parse = parse or "trees" in self.needs
-        vectors: VectorSource = self.vectors.open() if self.vectors else default_vectors()
-        batch = PairBatch(cleaned, swapped, load_analyzer(self.analyzer), vectors, parse=parse)
+        analyzer = load_analyzer(self.analyzer)
+        batch = PairBatch(cleaned, swapped, analyzer, self.source(), parse=parse)
         tokens = np.diff(batch.analysis.offsets)[batch.given]
         _refuse_long(tokens, MOST_TOKENS, "tokens", chunk)
         return batch

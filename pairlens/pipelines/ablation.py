@@ -10,6 +10,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from pairlens.ensemble.folds import Split, make_folds
+from pairlens.ensemble.labels import FEWEST_PAIRS, as_column, as_groups, as_scores, class_numbers
 from pairlens.errors import InputError, InputTypeError, TextTooLongError
 from pairlens.features.costs import Costs
 from pairlens.features.inputs import as_pairs
@@ -17,14 +18,13 @@ from pairlens.features.registry import FAMILIES, FAMILY_OF, SETS, select
 from pairlens.parallel import ordered_map
 from pairlens.pipelines.ablation_result import Ablation, Row
 from pairlens.pipelines.estimators import PairEstimator
-from pairlens.pipelines.labels import as_column, as_groups, as_scores, class_numbers
 from pairlens.pipelines.metrics import Metric, bootstrap, defined, interval
 from pairlens.pipelines.models import load
 from pairlens.pipelines.scoring import Scoring, make_scoring
 from pairlens.pipelines.signature import digest, name_features, name_recipe, signature
 from pairlens.pipelines.studies import FULL, STUDIES, Design, Outputs, curve_sizes
 from pairlens.pipelines.tables import as_table
-from pairlens.pipelines.training import FEWEST_PAIRS, Examples, Trainer
+from pairlens.pipelines.training import Examples, Trainer
 from pairlens.progress import stage
 
 

@@ -34,4 +34,7 @@ def model_card(model: Any, vectors: VectorsPath = None) -> dict[str, Any]:
         "prior": predictor.prior and repr(predictor.prior).strip("<>"),
         "seed": predictor.settings["random_state"],
     }
+    if not ensemble.members:
+        facts["baseline"] = names[0]
+        facts |= dict.fromkeys(("features", "feature_names", "recipe", "members", "combine"))
     return facts | {key: value for key, value in predictor.card.items() if key not in facts}

@@ -32,9 +32,7 @@ def on_cluster(job: Job, scheduler: Any) -> Iterator[tuple[Callable[[Piece], Any
         import cloudpickle
         import distributed
     except ImportError:
-        raise MissingExtraError(
-            "--scheduler needs Dask. Run: pip install 'pairlens[dask]'"
-        ) from None
+        raise MissingExtraError.of("--scheduler", "dask") from None
     client = scheduler
     try:
         try:

@@ -5,18 +5,13 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
-from sklearn.exceptions import NotFittedError
 
-from pairlens.errors import PairlensError
 from pairlens.features.own_vectors import VectorsPath
 from pairlens.features.registry import Selection
 from pairlens.pipelines.predictor import Predictor, check_threshold
 from pairlens.pipelines.tables import unnamed
 from pairlens.pipelines.training import Trainer
-
-
-class UnfittedError(PairlensError, NotFittedError):
-    """An estimator was used before `fit`."""
+from pairlens.unfitted import UnfittedError
 
 
 class PairEstimator(BaseEstimator):

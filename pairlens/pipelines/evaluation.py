@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pairlens.ensemble.labels import as_column, as_groups
 from pairlens.errors import InputError
 from pairlens.features.inputs import as_pairs
 from pairlens.pipelines import metrics
 from pairlens.pipelines.judging import Judged, judge, predictions_of, yes_label
-from pairlens.pipelines.labels import as_column, as_groups
 from pairlens.pipelines.metrics import bootstrap, defined, interval
 from pairlens.pipelines.signature import digest, signature
 from pairlens.progress import stage

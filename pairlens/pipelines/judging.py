@@ -6,9 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from pairlens.ensemble.labels import answer, as_scores, class_numbers, spelling
 from pairlens.errors import InputError, InputTypeError
 from pairlens.pipelines import metrics
-from pairlens.pipelines.labels import answer, as_scores, class_numbers, spelling
 from pairlens.pipelines.metrics import Metric
 from pairlens.pipelines.models import as_predictor, is_ours
 from pairlens.pipelines.signature import name_features, name_recipe

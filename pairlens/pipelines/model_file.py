@@ -20,10 +20,13 @@ from pairlens.ensemble.trees import Trees
 from pairlens.errors import FileAccessError, InputError, MissingFileError, PairlensError
 from pairlens.features.custom import Feature
 from pairlens.features.extractor import Extractor, make_extractor
+from pairlens.features.networks import Network
 from pairlens.features.own_vectors import OwnVectors, VectorsPath, own_vectors
 from pairlens.features.registry import COLUMNS
 from pairlens.features.scorers import Scorer
 from pairlens.pipelines.archive import DAMAGE, checksum, read_archive, write_archive
+from pairlens.pipelines.baseline_models import baseline_predictor
+from pairlens.pipelines.network_file import describe_network, rebuild_network
 from pairlens.pipelines.predictor import Predictor, check_threshold
 from pairlens.ragged import Ragged
 
@@ -52,7 +55,9 @@ def write_model(predictor: Predictor, path: str | os.PathLike[str]) -> None:
     part: Predictor | None = predictor
     while part:
         if isinstance(part.extractor, Scorer):
-            raise InputError("A model file cannot hold a baseline. Use its name, or pickle it.")
+            raise InputError(
+                "A model file cannot hold a cosine baseline. Use its name, or pickle it."
+            )
         part = part.prior
     arrays: Arrays = {}
     manifest = {"format": FORMAT, "format_version": FORMAT_VERSION}
@@ -90,12 +95,7 @@ def _describe(predictor: Predictor, folder: str, arrays: Arrays) -> dict[str, An
         kind = next(name for name, kind in _KINDS.items() if isinstance(member.arrays, kind))
         return {"name": member.name, "kind": kind, "link": member.link}
 
-    store("scaler", ensemble.scaler)
-    arrays[f"{folder}background/dense"] = predictor.background.dense().astype(np.float64)
-    if predictor.background.keys:
-        store("background", predictor.background.keys)
-    return {
-        "features": predictor.feature_names,
+    shared = {
         "extraction": extractor
         and {
             "symmetric": extractor.symmetric,
@@ -105,6 +105,17 @@ def _describe(predictor: Predictor, folder: str, arrays: Arrays) -> dict[str, An
         },
         "classes": None if predictor.classes is None else predictor.classes.tolist(),
         "label_range": list(ensemble.label_range),
+    }
+    if isinstance(extractor, Network):
+        network = describe_network(extractor, folder, arrays)
+        return shared | {"network": network, "card": extractor.card}
+    store("scaler", ensemble.scaler)
+    arrays[f"{folder}background/dense"] = predictor.background.dense().astype(np.float64)
+    if predictor.background.keys:
+        store("background", predictor.background.keys)
+    return {
+        "features": predictor.feature_names,
+        **shared,
         "threshold": predictor.threshold,
         "members": [describe(f"member{i}", member) for i, member in enumerate(ensemble.members)],
         "stacker": ensemble.stacker and describe("stacker", ensemble.stacker),
@@ -206,10 +217,14 @@ def _rebuild(manifest: Mapping[str, Any], folder: str, arrays: Arrays, locate: L
         link: Any = entry["link"]
         return Member(str(entry["name"]), fetch(place, _KINDS[entry["kind"]]), link)
 
-    names, extraction = manifest["features"], manifest["extraction"]
+    classes, extraction = _classes(manifest["classes"]), manifest["extraction"]
+    require(isinstance(manifest["card"], dict), "its card is not an object")
+    if "network" in manifest:  # it reads the tables that any feature reads
+        reader = _extractor(["length_a"], extraction, locate)
+        return baseline_predictor(rebuild_network(manifest, folder, arrays, reader, classes))
+    names = manifest["features"]
     require(isinstance(names, list) and set(map(type, names)) == {str}, "it names no features")
     extractor = None if extraction is None else _extractor(names, extraction, locate)
-    classes = _classes(manifest["classes"])
     low, high = map(float, manifest["label_range"])
     ensemble = Ensemble(
         scaler=fetch("scaler", Scaler),
@@ -231,7 +246,6 @@ def _rebuild(manifest: Mapping[str, Any], folder: str, arrays: Arrays, locate: L
         ours and all(isinstance(settings[k], _SETTINGS[k]) for k in settings),
         "its settings are not ours",
     )
-    require(isinstance(card, dict), "its card is not an object")
     threshold = check_threshold(manifest["threshold"], ensemble.n_classes)
     keys = fetch("background", Ragged) if ensemble.reads_keys else None
     background = _background(arrays[f"{folder}background/dense"], keys, len(names), n_inputs)

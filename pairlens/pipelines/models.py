@@ -6,18 +6,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pairlens.errors import InputError, InputTypeError, MissingFileError
+from pairlens.features.networks import Network
 from pairlens.features.own_vectors import VectorsPath
 from pairlens.features.registry import select
 from pairlens.features.scorers import METHODS, Scorer
 from pairlens.lexicon.tables import DATA
-from pairlens.pipelines.model_file import read_model, write_model
-from pairlens.pipelines.predictor import Predictor
-from pairlens.pipelines.unlabelled import (
+from pairlens.pipelines.baseline_models import (
+    baseline_estimator,
+    baseline_predictor,
     named_scorer,
     names_scorer,
-    scorer_estimator,
-    scorer_predictor,
 )
+from pairlens.pipelines.model_file import read_model, write_model
+from pairlens.pipelines.predictor import Predictor
 
 if TYPE_CHECKING:
     from pairlens.pipelines.estimators import PairClassifier, SimilarityRegressor
@@ -53,7 +54,7 @@ def as_predictor(model: Any, vectors: VectorsPath = None) -> Predictor:
 
 def _find(model: Any, vectors: VectorsPath) -> Predictor:
     if names_scorer(model):
-        return scorer_predictor(named_scorer(model, vectors))
+        return baseline_predictor(named_scorer(model, vectors))
     if isinstance(model, Predictor):
         return model
     if not is_ours(model) or isinstance(model, type):
@@ -63,7 +64,7 @@ def _find(model: Any, vectors: VectorsPath) -> Predictor:
         )
     if not isinstance(model, str | os.PathLike):
         return (
-            scorer_predictor(model._scorer()) if hasattr(model, "_scorer") else model._predictor()
+            baseline_predictor(model._scorer()) if hasattr(model, "_scorer") else model._predictor()
         )
     if model in SHIPPED:
         return _shipped(model)
@@ -79,8 +80,8 @@ def as_estimator(predictor: Predictor) -> "SimilarityRegressor | PairClassifier"
     """A fitted estimator whose parameters would train such a model again."""
     from pairlens.pipelines.estimators import PairClassifier, SimilarityRegressor
 
-    if isinstance(predictor.extractor, Scorer):
-        return scorer_estimator(predictor.extractor)
+    if isinstance(predictor.extractor, Scorer | Network):
+        return baseline_estimator(predictor.extractor)
     settings = {**predictor.settings, "features": "precomputed"}
     if extractor := predictor.extractor:
         is_classic = extractor.features == select("classic")

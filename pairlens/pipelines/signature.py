@@ -32,9 +32,8 @@ def name_features(extractor: Extractor | None, names: Sequence[str]) -> str:
     if extractor is None:
         return f"precomputed-{len(names)}"
     known = [name for name in SETS if select(name) == extractor.features]
-    named = (
-        known[0] if known else names[0] if len(names) == 1 else f"{len(names)}-{digest(names)[:4]}"
-    )
+    known += names[:1] if len(set(names)) == 1 else []
+    named = known[0] if known else f"{len(names)}-{digest(names)[:4]}"
     extras = ["symmetric"] * extractor.symmetric + [extractor.analyzer.partition(":")[0]]
     extras += [f"vectors-{extractor.vectors.digest[:6]}"] if extractor.vectors else []
     if isinstance(extractor, Scorer):

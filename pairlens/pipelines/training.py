@@ -3,23 +3,21 @@
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
-from sklearn.utils import check_random_state
 
 from pairlens.ensemble.ensemble import Ensemble
 from pairlens.ensemble.fitting import FEWEST_TO_STACK, fit_ensemble
-from pairlens.ensemble.folds import make_folds
+from pairlens.ensemble.folds import as_seed, make_folds
 from pairlens.ensemble.inputs import Inputs, join
+from pairlens.ensemble.labels import as_labels
 from pairlens.ensemble.plan import Plan, make_plan
 from pairlens.errors import InputError, PairlensWarning
 from pairlens.features.chunks import Chunk, map_chunks
 from pairlens.features.costs import Costs
 from pairlens.features.extractor import Extractor, make_extractor
 from pairlens.features.inputs import as_pairs
-from pairlens.pipelines.labels import as_classes, as_groups, as_scores, as_weights
 from pairlens.pipelines.models import as_predictor
 from pairlens.pipelines.predictor import Predictor, check_threshold, inputs_of
 from pairlens.pipelines.tables import as_table, column_names, unnamed
@@ -27,7 +25,6 @@ from pairlens.pipelines.thresholds import check_precision, choose_threshold
 from pairlens.progress import stage
 from pairlens.version import __version__
 
-FEWEST_PAIRS = 4
 BACKGROUND_ROWS = 24
 
 
@@ -77,7 +74,7 @@ class Trainer:
         prior = None if settings["prior"] is None else as_predictor(settings["prior"])
         if prior and not (extractor and prior.extractor):
             raise InputError("A prior scores texts, so it cannot go with precomputed features.")
-        seed = _seed(settings["random_state"])
+        seed = as_seed(settings["random_state"])
         plan = make_plan(
             settings["recipe"], settings["members"], settings["combine"], classifies, seed
         )
@@ -109,24 +106,12 @@ class Trainer:
     ) -> tuple[Examples, list[str], np.ndarray | None]:
         """The examples, the features' names and the classes. All is checked before extraction."""
         rows: Any = as_pairs(X) if self.extractor else as_table(X)
-        weights = as_weights(sample_weight, len(rows))
-        used = np.arange(len(rows)) if weights is None else np.flatnonzero(weights)
-        classes = None
-        if self.plan.classifies:
-            classes, target = as_classes(y, len(rows))
-            _check_classes(classes, target[used])
+        target, classes, weights, group_numbers, used = as_labels(
+            y, len(rows), sample_weight, groups, classifies=self.plan.classifies
+        )
+        if classes is not None:
             check_threshold(self.settings["threshold"], len(classes))
             check_precision(self.settings["min_precision"], len(classes))
-        else:
-            target = as_scores(y, len(rows))
-        group_numbers = as_groups(groups, len(rows))
-        if len(used) < FEWEST_PAIRS:
-            raise InputError(
-                f"Training needs at least {FEWEST_PAIRS} labelled pairs, but got {len(used)}. "
-                "A useful model needs a hundred or more."
-            )
-        if weights is not None:
-            weights = weights / weights[used].mean()
         inputs = self.inputs_of(rows, costs)
         names = (
             self.extractor.names if self.extractor else column_names(X) or unnamed(rows.shape[1])
@@ -183,25 +168,3 @@ class Trainer:
                 probabilities[held] = ensemble.predict(examples.inputs.take(held))[:, 1]
                 advance(1)
         return probabilities
-
-
-def _seed(random_state: Any) -> int:
-    try:
-        random = check_random_state(random_state)
-    except ValueError:
-        raise InputError(
-            f"The seed must be a whole number from 0 to 2**32 - 1, not {random_state!r}."
-        ) from None
-    return int(random_state if isinstance(random_state, Integral) else random.randint(2**31))
-
-
-def _check_classes(classes: np.ndarray, target: np.ndarray) -> None:
-    if len(classes) < 2:
-        found = f"every label is {classes.tolist()[0]!r}" if len(classes) else "there are no labels"
-        raise InputError(f"A classifier needs two or more classes, but {found}.")
-    rare = classes[np.bincount(target, minlength=len(classes)) < 2].tolist()
-    if rare:
-        raise InputError(
-            f"Each class needs at least 2 examples, but these have fewer: "
-            f"{', '.join(map(repr, rare[:5]))}. Add examples, or leave those rows out."
-        )

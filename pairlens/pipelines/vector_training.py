@@ -59,9 +59,7 @@ def train_vectors(
     try:
         from gensim.models.word2vec import LineSentence, Word2Vec
     except ImportError:
-        raise MissingExtraError(
-            "Training vectors needs gensim. Run: pip install 'pairlens[vectors]'"
-        ) from None
+        raise MissingExtraError.of("Training vectors", "vectors") from None
     for name, number in {
         "dimensions": dimensions,
         "epochs": epochs,

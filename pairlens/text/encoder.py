@@ -13,7 +13,6 @@ from pairlens.errors import InputError, MissingExtraError, MissingFileError
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 FOLDER_VARIABLE = "PAIRLENS_ENCODER"
 WINDOW = 254  # tokens: the model was trained on 256, two of which mark the ends
-_INSTALL = "The family 'encoder' needs ONNX Runtime. Run: pip install 'pairlens[encoder]'"
 
 
 @lru_cache(maxsize=4)
@@ -33,7 +32,7 @@ def hub_file(name: str) -> Path:
     try:
         from huggingface_hub import hf_hub_download, try_to_load_from_cache
     except ImportError:
-        raise MissingExtraError(_INSTALL) from None
+        raise MissingExtraError.of("The family 'encoder'", "encoder") from None
     if isinstance(cached := try_to_load_from_cache(REPOSITORY, name), str):
         return Path(cached)
     try:
@@ -57,7 +56,7 @@ class Encoder:
         try:
             import onnxruntime
         except ImportError:
-            raise MissingExtraError(_INSTALL) from None
+            raise MissingExtraError.of("The family 'encoder'", "encoder") from None
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         try:

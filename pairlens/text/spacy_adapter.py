@@ -28,9 +28,7 @@ class SpacyAnalyzer:
         try:
             import spacy
         except ImportError:
-            raise MissingExtraError(
-                "The analyzer 'spacy' needs spaCy. Run: pip install 'pairlens[spacy]'"
-            ) from None
+            raise MissingExtraError.of("The analyzer 'spacy'", "spacy") from None
         try:
             self._pipeline = spacy.load(name, exclude=["ner"])
         except OSError as error:

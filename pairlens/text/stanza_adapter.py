@@ -18,9 +18,7 @@ class StanzaAnalyzer:
         try:
             import stanza
         except ImportError:
-            raise MissingExtraError(
-                "The analyzer 'stanza' needs Stanza. Run: pip install 'pairlens[stanza]'"
-            ) from None
+            raise MissingExtraError.of("The analyzer 'stanza'", "stanza") from None
         where = {"model_dir": str(Path(folder).expanduser())} if folder else {}
         try:
             self._pipeline = stanza.Pipeline(

@@ -265,3 +265,23 @@ def test_no_output_replaces_the_vectors(run, examples, command):
     Path("v.csv").write_text("tea 1 0\n")
     words = [examples / "test.csv" if word == "{}" else word for word in command.split()]
     assert "also an input" in run(*words, "v.csv", "--vectors", "v.csv", status=2).err
+
+
+def test_a_neural_baseline_is_trained_transferred_and_used(run, examples):
+    pytest.importorskip("torch")
+    train = ("train", examples / "train.csv", "--baseline", "bilstm", "--epochs", 1)
+    run(*train, "--size", 4, "-o", "first")
+    run(*train, "--encoder", "first", "-o", "second")
+    card = json.loads(run("info", "second", "--json").out)
+    assert (card["baseline"], card["size"], card["frozen_encoder"]) == ("bilstm", 4, True)
+    assert (
+        json.loads(run("evaluate", examples / "test.csv", "--model", "second", "--json").out)["n"]
+        == 30
+    )
+    assert len(run("predict", examples / "test.csv", "--model", "second").out.splitlines()) == 31
+
+
+def test_options_of_the_ensemble_and_of_a_baseline_do_not_mix(run, examples):
+    train = ("train", examples / "train.csv", "-o", "m")
+    assert "Leave out" in run(*train, "--baseline", "cnn", "--recipe", "classic", status=2).err
+    assert "go with --baseline" in run(*train, "--size", 8, status=2).err

@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Set
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pairlens.errors import InputError, InputTypeError
 
+FEWEST_PAIRS = 4
 _ANSWERS = {
     **dict.fromkeys(("0", "-1", "no", "n", "false"), False),
     **dict.fromkeys(("1", "yes", "y", "true"), True),
@@ -77,6 +78,49 @@ def as_groups(groups: Any, n_rows: int) -> np.ndarray | None:
     if groups is None:
         return None
     return np.unique(as_column(groups, n_rows, "groups"), return_inverse=True)[1]
+
+
+class Labels(NamedTuple):
+    """All that goes with the rows that a model learns from."""
+
+    target: np.ndarray  # scores, or places in `classes`
+    classes: np.ndarray | None
+    weights: np.ndarray | None  # their mean over `used` is 1
+    groups: np.ndarray | None
+    used: np.ndarray  # the rows whose weight is not 0
+
+
+def as_labels(y: Any, n_rows: int, weights: Any, groups: Any, *, classifies: bool) -> Labels:
+    """The arguments of `fit`, if they are enough to learn from."""
+    weights = as_weights(weights, n_rows)
+    used = np.arange(n_rows) if weights is None else np.flatnonzero(weights)
+    classes = None
+    if classifies:
+        classes, target = as_classes(y, n_rows)
+        _check_classes(classes, target[used])
+    else:
+        target = as_scores(y, n_rows)
+    groups = as_groups(groups, n_rows)
+    if len(used) < FEWEST_PAIRS:
+        raise InputError(
+            f"Training needs at least {FEWEST_PAIRS} labelled pairs, but got {len(used)}. "
+            "A useful model needs a hundred or more."
+        )
+    if weights is not None:
+        weights = weights / weights[used].mean()
+    return Labels(target, classes, weights, groups, used)
+
+
+def _check_classes(classes: np.ndarray, target: np.ndarray) -> None:
+    if len(classes) < 2:
+        found = f"every label is {classes.tolist()[0]!r}" if len(classes) else "there are no labels"
+        raise InputError(f"A classifier needs two or more classes, but {found}.")
+    rare = classes[np.bincount(target, minlength=len(classes)) < 2].tolist()
+    if rare:
+        raise InputError(
+            f"Each class needs at least 2 examples, but these have fewer: "
+            f"{', '.join(map(repr, rare[:5]))}. Add examples, or leave those rows out."
+        )
 
 
 def spelling(label: Any) -> str:

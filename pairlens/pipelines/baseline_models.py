@@ -1,14 +1,13 @@
-"""A scorer that needs no labels, as a predictor, so that every job takes it."""
+"""A baseline as a predictor, so that every job takes it."""
 
 from typing import Any
 
 import numpy as np
 
-from pairlens.ensemble.ensemble import SPAN, Ensemble, Scaler
+from pairlens.ensemble.answers import Answers
 from pairlens.ensemble.inputs import Inputs
-from pairlens.ensemble.linear import Linear
-from pairlens.ensemble.members import Member
 from pairlens.errors import InputError
+from pairlens.features.networks import Network
 from pairlens.features.own_vectors import VectorsPath, own_vectors
 from pairlens.features.scorers import METHODS, Scorer
 from pairlens.pipelines.predictor import Predictor
@@ -31,25 +30,38 @@ def named_scorer(name: str, vectors: VectorsPath) -> Scorer:
     return Scorer((), vectors=own_vectors(vectors), method=method, sigma=share)
 
 
-def scorer_predictor(scorer: Scorer) -> Predictor:
-    """Its one member passes the cosine on. An explanation starts from 0."""
-    unchanged = Linear(np.array([[SPAN / 2]]), np.array([SPAN / 2]))
-    scaler = Scaler(*np.array([[-1.0], [1.0], [0.0], [1.0]]))
-    ensemble = Ensemble(scaler, (Member(scorer.method, unchanged, "score"),), None, 0, (-1.0, 1.0))
+def baseline_predictor(scorer: Scorer | Network) -> Predictor:
+    """An explanation starts from a network's usual answer, or from a cosine of 0."""
     settings = {"recipe": "none", "members": None, "combine": None, "random_state": 0}
-    card = {
-        "sigma": scorer.sigma if scorer.method == "sif" else None,
-        "negation_weight": scorer.negation_weight,
-    }
-    background = Inputs(np.zeros((1, 1), np.float32))
-    return Predictor(scorer, scorer.names, ensemble, None, None, settings, card, background, None)
+    if isinstance(scorer, Network):
+        classes, usual, label_range = scorer.classes, scorer.usual, scorer.label_range
+        settings["random_state"] = scorer.settings["random_state"]
+        card = {"size": scorer.size} | scorer.card
+    else:
+        classes, usual, label_range = None, np.zeros(1), (-1.0, 1.0)
+        card = {
+            "sigma": scorer.sigma if scorer.method == "sif" else None,
+            "negation_weight": scorer.negation_weight,
+        }
+    answers, background = Answers.of(classes, label_range), Inputs(usual[None].astype(np.float32))
+    return Predictor(scorer, scorer.names, answers, classes, None, settings, card, background, None)
 
 
-def scorer_estimator(scorer: Scorer) -> Any:
+def baseline_estimator(scorer: Scorer | Network) -> Any:
     """The estimator in `pairlens.baselines` that scores the same."""
     from pairlens import baselines
 
     vectors = scorer.vectors.path if scorer.vectors else None
+    if isinstance(scorer, Network):
+        kind = baselines.NeuralRegressor if scorer.classes is None else baselines.NeuralClassifier
+        reading: Any = {
+            "symmetric": scorer.symmetric,
+            "analyzer": scorer.analyzer,
+            "vectors": vectors,
+        }
+        return kind(scorer.architecture, size=scorer.size, **reading, **scorer.settings)._adopt(
+            scorer
+        )
     if scorer.method.startswith("word2sent"):
         return baselines.Word2Sent(version=int(scorer.method[-1]), vectors=vectors)
     if scorer.method == "sif":

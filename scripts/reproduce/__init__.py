@@ -1,0 +1,1 @@
+"""Rebuild the accuracy tables of docs/results.md from the raw data."""

@@ -1,0 +1,112 @@
+"""The shipped models beside their peers, and the default estimators."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import GroupKFold
+
+import pairlens
+from scripts import datasets, peers
+from scripts.datasets import Labelled, benchmark
+from scripts.reproduce.figures import TITLES, Table, estimator, figure, measured, pearson
+
+
+def shipped() -> Table:
+    names = ("pairlens similarity", "MiniLM fp32", "WordLlama")
+    systems = [peers.SYSTEMS[name](1) for name in names]
+    sets = {
+        TITLES["stsb"]: benchmark("stsb", "test"),
+        **{f"SemEval {n}, Pearson": datasets.other_sts(n) for n in datasets.OTHER_STS},
+        "LawSents, Pearson": datasets.lawsents(),
+        "Five STS-B development pairs of like score joined, Pearson": datasets.paragraphs(),
+    }
+    rows = [
+        [title, *(figure(system(X), y) for system in systems)] for title, (X, y) in sets.items()
+    ]
+    X, y = datasets.labelled(datasets.data_file("paws", "dev.tsv"))
+    rows.append(["PAWS, ROC AUC", *(figure(system(X), y, "roc_auc") for system in systems)])
+    if triples := datasets.probes():
+        closer, farther = ([(t["text"], t[k]) for t in triples] for k in ("closer", "farther"))
+        passed = (
+            f"{sum(system(closer) > system(farther))} of {len(triples)}" for system in systems
+        )
+        rows.append(["Model-labelled triples: the paraphrase beats the near copy", *passed])
+    return [["Data", "`similarity`", "all-MiniLM-L6-v2", "WordLlama"], *rows]
+
+
+def entailment() -> Table:
+    model, rows = pairlens.load("entailment"), []
+    for name in ("snli", "sick-e"):
+        X, y = benchmark(name, "test")
+        rows.append([TITLES[name], figure(model.predict(X), np.char.lower(y.astype(str)))])
+    return [["Data", "`entailment`"], *rows]
+
+
+def _fitted(name: str, **settings: Any) -> str:
+    model = estimator(name, **settings).fit(*benchmark(name, "train"))
+    return measured(model, benchmark(name, "test"))
+
+
+def _few_labels(pool: Labelled, test: Labelled, size: int, **settings: Any) -> str:
+    """The mean Pearson of five models, each trained on `size` pairs of the pool."""
+    draws = (np.random.default_rng(n).choice(len(pool.y), size, replace=False) for n in range(5))
+    models = (estimator("stsb", **settings).fit(*pool.take(rows)) for rows in draws)
+    return f"{np.mean([pearson(model, test) for model in models]):.3f}"
+
+
+def tuned() -> Table:
+    answers, questions = datasets.mohler()
+    predicted = np.zeros(len(questions))
+    for train, held in GroupKFold(10, shuffle=True, random_state=0).split(*answers, questions):
+        model = estimator("stsb").fit(*answers.take(train), groups=questions[train])
+        predicted[held] = model.predict(answers.take(held).X)
+    few = _few_labels(benchmark("stsb", "train"), benchmark("stsb", "test"), 300)
+    return [
+        ["Data", "Result"],
+        *([TITLES[name], _fitted(name)] for name in ("stsb", "sick-r", "sick-e", "mrpc")),
+        ["STS-B with `--features full,encoder`", _fitted("stsb", features="full,encoder")],
+        ["STS-B with `--analyzer spacy`", _fitted("stsb", analyzer="spacy")],
+        ["STS-B from 300 pairs, mean of five draws", few],
+        [
+            "Mohler's short answers, ten folds grouped by question, Pearson",
+            figure(predicted, answers.y, groups=questions),
+        ],
+    ]
+
+
+def prior() -> Table:
+    answers, questions = datasets.mohler()
+    is_held = np.isin(questions, np.unique(questions)[::2])
+    seen = datasets.sentences_of("stsb", *datasets.SPLITS)
+    sick = [benchmark("sick-r", split) for split in ("train", "test")]
+    unseen = [[not set(map(datasets.plain, pair)) & seen for pair in part.X] for part in sick]
+    rows = [["Data", "No labels", "50 labels", "With the prior", "100 labels", "With the prior"]]
+    for title, pool, test in (
+        ("Mohler, scored on other questions", answers.take(~is_held), answers.take(is_held)),
+        ("SICK's pairs that share no sentence with STS-B", *map(Labelled.take, sick, unseen)),
+    ):
+        trials = [(size, base) for size in (50, 100) for base in (None, "similarity")]
+        few = [_few_labels(pool, test, size, prior=base) for size, base in trials]
+        rows.append([title, f"{pearson(pairlens.load('similarity'), test):.3f}", *few])
+    return rows
+
+
+def families() -> Table:
+    added = ("leftovers", "negation", "contrast", "facts", "roles")
+    rows = [["Without", *(f"`{family}`" for family in added)]]
+    for title, name, options in (
+        ("STS-B's development split, Pearson", "stsb", {"test": benchmark("stsb", "dev")}),
+        ("SICK entailment, three folds of its training split", "sick-e", {"cv": 3}),
+    ):
+        study = pairlens.ablate(
+            estimator(name, members=["svm"], combine="vote"),
+            *benchmark(name, "train"),
+            families={family: family for family in added},
+            studies="without",
+            **options,
+        )
+        rows.append([title, *(f"{row.delta:+z.3f}" for row in study.rows)])
+    return rows
+
+
+TABLES = (shipped, entailment, tuned, prior, families)
