@@ -20,10 +20,13 @@ if TYPE_CHECKING:
     from pairlens.pipelines.estimators import PairClassifier, SimilarityRegressor
     from pairlens.pipelines.evaluation import evaluate
     from pairlens.pipelines.models import load, save
+    from pairlens.pipelines.search.duplicates import dedupe
+    from pairlens.pipelines.search.matching import Index, match
     from pairlens.pipelines.vector_training import train_vectors
 
 __all__ = [
     "Feature",
+    "Index",
     "PairClassifier",
     "PairFeatures",
     "PairlensError",
@@ -32,9 +35,11 @@ __all__ = [
     "__version__",
     "ablate",
     "compare",
+    "dedupe",
     "evaluate",
     "extract_file",
     "load",
+    "match",
     "predict_file",
     "read_pairs",
     "save",
@@ -48,6 +53,9 @@ _MODULES = {
     "SimilarityRegressor": "pipelines.estimators",
     "ablate": "pipelines.ablation",
     "compare": "pipelines.comparison",
+    "Index": "pipelines.search.matching",
+    "dedupe": "pipelines.search.duplicates",
+    "match": "pipelines.search.matching",
     "evaluate": "pipelines.evaluation",
     "extract_file": "pipelines.batch",
     "predict_file": "pipelines.batch",

@@ -26,7 +26,7 @@ import psutil
 
 import pairlens
 from scripts import peers
-from scripts.datasets import benchmark, contract_paragraphs
+from scripts.datasets import SPLITS, benchmark, contract_paragraphs, data_file, labelled
 
 PAIR = ("A man plays a guitar.", "A man is playing an instrument.")
 SHARE = "pss" if sys.platform == "linux" else "rss"  # counts a shared page once
@@ -183,7 +183,22 @@ def training() -> None:
         print(f"train on {size:,} pairs, 2 jobs: {spent:.0f} s, {memory:.0f} MB", flush=True)
 
 
-PARTS = {part.__name__: part for part in (throughput, stages, latency, scale, training)}
+def dedupe() -> None:
+    """On distinct real sentences: captions, news, forums and Wikipedia."""
+    sets = [benchmark(n, s) for n in ("snli", "stsb", "sick-r", "mrpc") for s in SPLITS]
+    sets.append(labelled(data_file("paws", "dev.tsv")))
+    texts = sorted({text for data in sets for pair in data.X for text in pair})
+    with tempfile.TemporaryDirectory() as folder:
+        source, output, times = Path(folder, "texts.txt"), Path(folder, "out.csv"), []
+        for size in (10_000, 100_000):
+            source.write_text("\n".join(random.Random(0).sample(texts, size)), "utf-8")
+            spent, memory = watched("dedupe", source, "-o", output, "--jobs", 2)
+            print(f"dedupe {size:,} texts, 2 jobs: {spent:.0f} s, {memory:.0f} MB", flush=True)
+            times.append(spent)
+    print(f"ten times the texts take {times[1] / times[0]:.1f} × the time")
+
+
+PARTS = {part.__name__: part for part in (throughput, stages, latency, scale, training, dedupe)}
 
 if __name__ == "__main__":
     options = argparse.ArgumentParser(description=__doc__)

@@ -2,18 +2,28 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 Pairs = Sequence[tuple[str, str]]
 System = Callable[[Pairs], np.ndarray]
+Embed = Callable[[Sequence[str]], np.ndarray]
 
 
-def cosines(vectors: np.ndarray) -> np.ndarray:
-    """Of rows 0 and 1, rows 2 and 3, and so on."""
-    unit = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-    return (unit[::2] * unit[1::2]).sum(axis=1)
+def units(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def by_cosine(build: Callable[[int], Embed]) -> Callable[[int], System]:
+    """The system that compares two texts' vectors."""
+
+    def score(embed: Embed, pairs: Pairs) -> np.ndarray:
+        unit = units(embed([text for pair in pairs for text in pair]))
+        return (unit[::2] * unit[1::2]).sum(axis=1)
+
+    return lambda threads: partial(score, build(threads))
 
 
 def forget_words() -> None:
@@ -41,43 +51,38 @@ def classic_features(threads: int) -> System:
     return lambda pairs: forget_words() or extractor.extract(pairs, threads)
 
 
-def minilm(file: str) -> Callable[[int], System]:
-    def build(threads: int) -> System:
-        import onnxruntime
-        from tokenizers import Tokenizer
+def minilm(threads: int, file: str = "onnx/model.onnx") -> Embed:
+    import onnxruntime
+    from tokenizers import Tokenizer
 
-        from pairlens.text.encoder import hub_file
+    from pairlens.text.encoder import hub_file
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        session = onnxruntime.InferenceSession(hub_file(file), options)
-        tokenizer = Tokenizer.from_file(str(hub_file("tokenizer.json")))
-        tokenizer.no_padding()
-        tokenizer.enable_truncation(256)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    session = onnxruntime.InferenceSession(hub_file(file), options)
+    tokenizer = Tokenizer.from_file(str(hub_file("tokenizer.json")))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(256)
 
-        def score(pairs: Pairs) -> np.ndarray:
-            """Like pairlens, it reads each distinct text once."""
-            texts = list(dict.fromkeys(text for pair in pairs for text in pair))
-            ids = {text: tokenizer.encode(text).ids for text in texts}
-            texts.sort(key=lambda text: len(ids[text]))
-            vectors = {}
-            for first in range(0, len(texts), 32):
-                batch = texts[first : first + 32]
-                padded = np.array(
-                    [ids[t] + [0] * (len(ids[batch[-1]]) - len(ids[t])) for t in batch]
-                )
-                mask = (padded > 0).astype(np.int64)
-                feed = {"input_ids": padded, "attention_mask": mask, "token_type_ids": 0 * mask}
-                summed = (session.run(None, feed)[0] * mask[:, :, None]).sum(axis=1)
-                vectors |= dict(zip(batch, summed, strict=True))
-            return cosines(np.array([vectors[text] for pair in pairs for text in pair]))
+    def embed(given: Sequence[str]) -> np.ndarray:
+        """Like pairlens, it reads each distinct text once."""
+        texts = list(dict.fromkeys(given))
+        ids = {text: tokenizer.encode(text).ids for text in texts}
+        texts.sort(key=lambda text: len(ids[text]))
+        vectors = {}
+        for first in range(0, len(texts), 32):
+            batch = texts[first : first + 32]
+            padded = np.array([ids[t] + [0] * (len(ids[batch[-1]]) - len(ids[t])) for t in batch])
+            mask = (padded > 0).astype(np.int64)
+            feed = {"input_ids": padded, "attention_mask": mask, "token_type_ids": 0 * mask}
+            summed = (session.run(None, feed)[0] * mask[:, :, None]).sum(axis=1)
+            vectors |= dict(zip(batch, summed, strict=True))
+        return np.array([vectors[text] for text in given])
 
-        return score
-
-    return build
+    return embed
 
 
-def wordllama(threads: int) -> System:
+def wordllama(threads: int) -> Embed:
     from safetensors.numpy import load_file
     from tokenizers import Tokenizer
     from wordllama.inference import WordLlamaInference
@@ -88,7 +93,7 @@ def wordllama(threads: int) -> System:
     model = WordLlamaInference(
         load_file(weights)["embedding.weight"], Tokenizer.from_file(str(tokenizer))
     )
-    return lambda pairs: cosines(model.embed([text for pair in pairs for text in pair]))
+    return lambda texts: model.embed(list(texts))
 
 
 def nltk_features(threads: int) -> System:
@@ -122,10 +127,10 @@ def nltk_features(threads: int) -> System:
 
 
 SYSTEMS = {
-    "MiniLM fp32": minilm("onnx/model.onnx"),
-    "MiniLM int8": minilm("onnx/model_quantized.onnx"),
+    "MiniLM fp32": by_cosine(minilm),
+    "MiniLM int8": by_cosine(partial(minilm, file="onnx/model_quantized.onnx")),
     "pairlens similarity": similarity,
     "pairlens 47 features": classic_features,
-    "WordLlama": wordllama,
+    "WordLlama": by_cosine(wordllama),
     "NLTK features": nltk_features,
 }

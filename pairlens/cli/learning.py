@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from pairlens.cli import console
 from pairlens.cli.options import (
+    AllJobs,
     Extraction,
     Features,
     File,
@@ -221,7 +222,7 @@ def ablate(
         str | None,
         Option("-o", "--output", metavar="OUT", help="Also write the rows: .md, .tex, .csv, ..."),
     ] = None,
-    jobs: Annotated[int, Option(metavar="N", help="Threads; -1 for all cores.")] = -1,
+    jobs: AllJobs = -1,
     label: Label = None,
     *,
     learning: Learning,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pairlens.cli import describing, domain, learning, scoring
+from pairlens.cli import describing, domain, learning, scoring, searching
 from pairlens.cli.options import command
 from pairlens.version import __version__
 
@@ -24,6 +24,8 @@ for function in (
     scoring.predict,
     learning.evaluate,
     learning.ablate,
+    searching.match,
+    searching.dedupe,
     domain.vectors,
     describing.features,
     describing.info,

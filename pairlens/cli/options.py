@@ -31,6 +31,10 @@ Features = Annotated[
     str, Option(metavar="S", help="Sets, families and features, with commas between.")
 ]
 Jobs = Annotated[int | None, Option(metavar="N", help="Cores to use; -1 for all. Default: 1.")]
+AllJobs = Annotated[int, Option(metavar="N", help="Cores to use; -1 for all.")]
+Raw = Annotated[
+    bool, Option("--raw", help="Put no apostrophe before texts that look like formulas.")
+]
 Vectors = Annotated[
     str | None,
     Option(metavar="FILE", help="Your own word vectors: GloVe, word2vec, fastText or ours."),
@@ -58,14 +62,9 @@ Quiet = Annotated[
 
 
 @dataclass(frozen=True)
-class Reading:
-    """How to read a file."""
+class Format:
+    """How to read a table."""
 
-    a: Annotated[
-        str | None,
-        Option(metavar="COL", help="The first text's column: its name, or its number from 1."),
-    ] = None
-    b: Annotated[str | None, Option(metavar="COL", help="The second text's column.")] = None
     header: Annotated[
         bool | None, Option(help="Whether the first row names the columns.", show_default=False)
     ] = None
@@ -78,6 +77,17 @@ class Reading:
 
     def keywords(self, **more: Any) -> Any:
         return {**asdict(self), "notify": console.note, **more}
+
+
+@dataclass(frozen=True)
+class Reading(Format):
+    """How to read a pair file."""
+
+    a: Annotated[
+        str | None,
+        Option(metavar="COL", help="The first text's column: its name, or its number from 1."),
+    ] = None
+    b: Annotated[str | None, Option(metavar="COL", help="The second text's column.")] = None
 
 
 @dataclass(frozen=True)
@@ -107,9 +117,7 @@ class Batch:
     resume: Annotated[bool, Option("--resume", help="Go on from where a run was broken off.")] = (
         False
     )
-    raw: Annotated[
-        bool, Option("--raw", help="Put no apostrophe before texts that look like formulas.")
-    ] = False
+    raw: Raw = False
 
     def keywords(self) -> dict[str, Any]:
         return {

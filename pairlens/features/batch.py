@@ -52,7 +52,7 @@ class PairBatch:
         self.swapped = swapped
         self.every_pair = np.where(swapped[:, None], self.given[:, ::-1], self.given)
         self.texts = list(numbers)
-        self.analysis = analyzer.analyze(self.texts, parse=parse)
+        self.unphrased = self.analysis = analyzer.analyze(self.texts, parse=parse)
         if vectors.phrases:
             self.analysis = join_phrases(self.analysis, vectors.phrases)
         self.source = vectors

@@ -1,11 +1,12 @@
 """Cut pairs into chunks of bounded size, and work through them."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from pairlens.features.inputs import Pair
 from pairlens.parallel import Result, ordered_map
 from pairlens.progress import stage
+from pairlens.text.analysis import Analyzer
 
 CHUNK_PAIRS = 2000
 # A chunk also ends when it is this large, so that long texts take no more memory than short ones.
@@ -19,6 +20,8 @@ class Chunk:
 
     first_row: int
     pairs: Sequence[Pair]
+    #: By name, analyzers that already know these texts.
+    analyzers: Mapping[str, Analyzer] = field(default_factory=dict)
 
 
 def chunks(pairs: Sequence[Pair]) -> Iterator[Chunk]:

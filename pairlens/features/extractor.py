@@ -17,10 +17,10 @@ from pairlens.features.own_vectors import OwnVectors, VectorsPath, own_vectors
 from pairlens.features.registry import FAMILIES, FAMILY_OF, Selection, select
 from pairlens.lexicon.tables import file_hash, table_path
 from pairlens.lexicon.vectors import VectorSource, default_vectors, wordllama_files
+from pairlens.limits import MOST_CHARACTERS, MOST_TOKENS
 from pairlens.text.analyzers import check_analyzer, load_analyzer
 from pairlens.text.cleaning import clean
 from pairlens.text.encoder import encoder_files
-from pairlens.text.limits import MOST_CHARACTERS, MOST_TOKENS
 
 Clock = Callable[[str], AbstractContextManager[object]]
 no_clock: Clock = nullcontext
@@ -99,7 +99,7 @@ class Extractor:
         cleaned = [(clean(a), clean(b)) for a, b in chunk.pairs]
         swapped = np.array([self.is_swapped(a, b) for a, b in cleaned])
         parse = parse or "trees" in self.needs
-        analyzer = load_analyzer(self.analyzer)
+        analyzer = chunk.analyzers.get(self.analyzer) or load_analyzer(self.analyzer)
         batch = PairBatch(cleaned, swapped, analyzer, self.source(), parse=parse)
         tokens = np.diff(batch.analysis.offsets)[batch.given]
         _refuse_long(tokens, MOST_TOKENS, "tokens", chunk)

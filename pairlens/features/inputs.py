@@ -1,8 +1,10 @@
-"""Turn whatever holds the user's pairs into a list of pairs, or say what is wrong with it."""
+"""Turn whatever holds the user's pairs or texts into a list, or say what is wrong with it."""
 
 import os
 from collections.abc import Iterable, Mapping, Set
 from typing import Any
+
+import numpy as np
 
 from pairlens.errors import InputError, InputTypeError
 
@@ -39,6 +41,20 @@ def _as_pair(row: Any, number: int) -> Pair:
         raise InputError(f"Row {number} of X has {len(row)} items, but a pair has two texts.")
     a, b = row
     return as_text(a, f"Text a of row {number}"), as_text(b, f"Text b of row {number}")
+
+
+def as_texts(texts: Any, name: str) -> list[str]:
+    """The items of a list, an array, or a pandas or Polars column. `name` is the argument's."""
+    if isinstance(texts, str | bytes | os.PathLike):
+        raise InputTypeError(f'{name} is one string or path, but it must be a list: ["a text"].')
+    shape = getattr(texts, "shape", ())
+    if shape[1:] not in ((), (1,)):
+        raise InputError(f"{name} must be one column of text, but its shape is {shape}.")
+    if shape:
+        texts = np.ravel(texts.to_numpy() if hasattr(texts, "to_numpy") else texts).tolist()
+    if not isinstance(texts, Iterable) or isinstance(texts, Mapping | Set):
+        raise InputTypeError(f"{name} must be a list of texts, not a {type(texts).__name__}.")
+    return [as_text(text, f"Row {row} of {name}") for row, text in enumerate(texts)]
 
 
 def as_text(text: Any, place: str) -> str:

@@ -6,6 +6,9 @@ import math
 import re
 from typing import Any
 
+from pairlens.io.messages import quoted
+from pairlens.limits import MOST_CHARACTERS
+
 _INTEGER = re.compile(r"[+-]?[0-9]{1,18}")
 _DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff"))
@@ -54,3 +57,19 @@ def as_text(cell: Any) -> str:
     if isinstance(cell, bool | list | tuple | dict):
         return json.dumps(cell, ensure_ascii=False, default=as_text)
     return str(cell)
+
+
+def as_texts(cells: list[Any]) -> list[str]:
+    """A column of texts. One of only white space is empty."""
+    return ["" if is_blank(cell) else as_text(cell) for cell in cells]
+
+
+def text_problem(column: str, cell: Any) -> str | None:
+    """Why a cell cannot be scored, if so."""
+    if isinstance(cell, list | dict):
+        problem = "is a list or an object, not a string"
+    elif (length := len(as_text(cell))) > MOST_CHARACTERS:
+        problem = f"has {length:,} characters; the limit is {MOST_CHARACTERS:,}"
+    else:
+        return None
+    return f"the text in {quoted(column)} {problem}"

@@ -1,4 +1,4 @@
-"""Chooses the two text columns and the label column, by name and then by content."""
+"""Chooses the text columns and the label column, by name and then by content."""
 
 from itertools import pairwise
 from typing import Any
@@ -47,6 +47,19 @@ def choose_texts(table: Table, a: str | None, b: str | None, label: str | None) 
         else f"has no two columns that are clearly texts; its columns are {listed(table.columns)}"
     )
     raise InputError(f"{table.name} {problem}. Choose the texts with --a and --b.")
+
+
+def choose_text(table: Table, id_column: str | None) -> str:
+    """The one column of a list's texts."""
+    free = [name for name in table.columns if name != id_column]
+    found = free if len(free) == 1 else _text_columns(table, free, 1)
+    found = [name for name in found if name_key(name) == "text"] or found
+    if len(found) != 1:
+        problem = "several text columns:" if found else "no clear column of texts among"
+        raise InputError(
+            f"{table.name} has {problem} {listed(found or table.columns)}. Choose with --column."
+        )
+    return found[0]
 
 
 def label_candidates(table: Table, a: str, b: str) -> list[str]:

@@ -2,7 +2,6 @@
 
 from pairlens.errors import InputError
 
-MAX_TEXT_CHARACTERS = 30_000
 MAX_LINE_CHARACTERS = 4_000_000
 MAX_COLUMNS = 16_384
 MAX_JSON_DEPTH = 64

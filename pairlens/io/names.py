@@ -1,10 +1,11 @@
 """The column names that people use for texts, labels and ids."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from pairlens.io.cells import as_text, tidy
+from pairlens.io.messages import warn
 
 _STEMS = (
     "sentence", "sent", "s", "text", "question", "q", "string", "phrase", "clause", "answer",
@@ -67,3 +68,17 @@ def unique_names(header: Iterable[Any]) -> list[str]:
         taken.add(unique)
         names.append(unique)
     return names
+
+
+def free_names(names: Sequence[str], kept: Sequence[str]) -> list[str]:
+    """The new columns' names, changed where they would overwrite an input column."""
+    free = []
+    for name in names:
+        candidate, number = name, 1
+        while candidate in kept or (number > 1 and candidate in names):
+            number += 1
+            candidate = f"{name}_{number}"
+        if candidate != name:
+            warn(f"The input has a column {name!r}, so the new one is {candidate!r}.")
+        free.append(candidate)
+    return free

@@ -8,10 +8,9 @@ from typing import Any, Literal, Unpack
 import numpy as np
 
 from pairlens.errors import InputError
-from pairlens.io.cells import as_text, is_blank
+from pairlens.io.cells import as_texts, is_blank, text_problem
 from pairlens.io.columns import choose_texts, label_candidates
 from pairlens.io.labels import parse_labels
-from pairlens.io.limits import MAX_TEXT_CHARACTERS
 from pairlens.io.messages import Tally, counted, listed, quoted, warn
 from pairlens.io.paths import PathLike
 from pairlens.io.readers.records import Options
@@ -81,17 +80,14 @@ class PairFile:
     def chunks(self, size: int | None) -> Iterator[PairRows]:
         """Yield `size` rows at a time, or all at once for None. An empty file yields nothing."""
         table = self.table
-        positions = {name: table.columns.index(name) for name in (self.a, self.b)}
+        first, second = map(table.columns.index, (self.a, self.b))
 
         def check(cells: list[Any]) -> str | None:
-            for name, position in positions.items():
-                if problem := _text_problem(cells[position]):
-                    return f"the text in {quoted(name)} {problem}"
-            return None
+            return text_problem(self.a, cells[first]) or text_problem(self.b, cells[second])
 
         blank = Tally()
         for rows in table.chunks(size, check=check):
-            a, b = _texts(rows.cells[self.a]), _texts(rows.cells[self.b])
+            a, b = as_texts(rows.cells[self.a]), as_texts(rows.cells[self.b])
             for line, text_a, text_b in zip(rows.lines, a, b, strict=True):
                 if not (text_a and text_b):
                     blank.add(line)
@@ -101,18 +97,6 @@ class PairFile:
                 f"{table.name}: {counted(blank.count, 'row')} with a blank text "
                 f"({blank.places(table.unit)}). A blank text is read as an empty one."
             )
-
-
-def _texts(cells: list[Any]) -> list[str]:
-    return ["" if is_blank(cell) else as_text(cell) for cell in cells]
-
-
-def _text_problem(cell: Any) -> str | None:
-    if isinstance(cell, list | dict):
-        return "is a list or an object, not a string"
-    if (length := len(as_text(cell))) > MAX_TEXT_CHARACTERS:
-        return f"has {length:,} characters; the limit is {MAX_TEXT_CHARACTERS:,}"
-    return None
 
 
 @contextmanager

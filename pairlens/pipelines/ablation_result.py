@@ -4,9 +4,9 @@ import os
 from dataclasses import asdict, dataclass, fields
 from typing import TYPE_CHECKING, Any
 
-from pairlens.errors import MissingExtraError
 from pairlens.io import write_table, write_text
 from pairlens.io.writers.delimited import DelimitedWriter
+from pairlens.pipelines.frames import as_frame
 from pairlens.reports import ablation, markup, terminal
 
 if TYPE_CHECKING:
@@ -55,11 +55,7 @@ class Ablation:
 
     def to_frame(self) -> Any:
         """The rows as a pandas DataFrame."""
-        try:
-            import pandas
-        except ImportError:
-            raise MissingExtraError("A DataFrame needs pandas. Run: pip install pandas") from None
-        return pandas.DataFrame(self._columns())
+        return as_frame(self._columns())
 
     def to_csv(self, path: Path | None = None) -> str:
         lines: list[str] = []

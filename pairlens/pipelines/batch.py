@@ -1,19 +1,19 @@
 """Extract or predict a whole file, of any size."""
 
 import os
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Unpack
 
 import numpy as np
 
-from pairlens.errors import InputError, PairlensWarning
+from pairlens.errors import InputError
 from pairlens.features.chunks import CHUNK_PAIRS
 from pairlens.features.extractor import make_extractor
 from pairlens.features.own_vectors import VectorsPath
 from pairlens.features.registry import Selection
 from pairlens.io import LabelReader, PairFile, Rows, Table, check_output, open_pairs, open_table
+from pairlens.io.names import free_names
 from pairlens.io.paths import PathLike
 from pairlens.pipelines.jobs import EXPLANATION, Job, Piece, Result
 from pairlens.pipelines.labelled_files import PairOptions, feature_table, table_options
@@ -35,21 +35,6 @@ def _kept(table: Table, keep: str | Sequence[str | int]) -> list[str]:
     if isinstance(keep, str):
         wanted = [keep] if keep in table.columns else [n for n in keep.split(",") if n.strip()]
     return list(dict.fromkeys(table.find(name, "--keep") for name in wanted))
-
-
-def _free_names(names: Sequence[str], kept: Sequence[str]) -> list[str]:
-    """The new columns' names, changed where they would overwrite an input column."""
-    free = []
-    for name in names:
-        candidate, number = name, 1
-        while candidate in kept or (number > 1 and candidate in names):
-            number += 1
-            candidate = f"{name}_{number}"
-        if candidate != name:
-            message = f"The input has a column {name!r}, so the new one is {candidate!r}."
-            warnings.warn(message, PairlensWarning, stacklevel=3)
-        free.append(candidate)
-    return free
 
 
 def extract_file(
@@ -79,7 +64,7 @@ def extract_file(
         table, kept = file.table, _kept(file.table, keep)
         labels = LabelReader(table.name, unit=table.unit)
         label = None if file.label == "label" and "label" in kept else file.label
-        names = _free_names(extractor.names + ["label"] * (label is not None), kept)
+        names = free_names(extractor.names + ["label"] * (label is not None), kept)
 
         def columns(rows: Rows, result: Result | None) -> dict[str, Any]:
             values = result.values if result else np.zeros((0, len(extractor.names)), np.float32)
@@ -163,7 +148,7 @@ def predict_file(
     with _opened_for(predictor, source, options) as (table, types, pieces):
         kept = table.columns if keep is None else _kept(table, keep)
         wanted = ["prediction", *(f"p_{label}" for label in classes), *EXPLANATION * explain]
-        names = _free_names(wanted, kept)
+        names = free_names(wanted, kept)
 
         def columns(rows: Rows, result: Result | None) -> dict[str, Any]:
             outputs, notes = result or (np.zeros((0, len(classes) or 1)), [])

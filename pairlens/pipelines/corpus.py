@@ -11,8 +11,8 @@ from charset_normalizer import from_bytes
 
 from pairlens.errors import FileAccessError, InputError, MissingFileError, PairlensWarning
 from pairlens.lexicon.vector_formats import open_unpacked
+from pairlens.limits import MOST_CHARACTERS
 from pairlens.text.cleaning import clean
-from pairlens.text.limits import MOST_CHARACTERS
 from pairlens.text.tokenizer import tokenize
 
 _TEXT_ENDINGS = tuple(

@@ -12,6 +12,7 @@ from pairlens.lexicon.language import is_mostly_foreign
 from pairlens.text.cleaning import source_spans
 
 Span = tuple[int, int]
+FLAG_KINDS = ("negation", "opposite", "number", "role", "modal", "language")
 _SHOWN = 40  # characters of a text that is not English
 
 
@@ -37,13 +38,18 @@ class Word:
 
 @dataclass(frozen=True)
 class Flag:
-    """A disagreement: "negation", "opposite", "number", "role", "modal" or "language"."""
+    """A disagreement, of one of the `FLAG_KINDS`."""
 
     kind: str
     a: str  # the words concerned; "" if there are none on this side
     b: str
     a_spans: tuple[Span, ...]
     b_spans: tuple[Span, ...]
+
+
+def flags_cell(flags: Iterable[Flag]) -> str:
+    """For a column of a table."""
+    return "; ".join(f"{flag.kind}: {flag.a} / {flag.b}" for flag in flags)
 
 
 class Findings:

@@ -10,7 +10,7 @@ from pairlens.errors import TextTooLongError
 from pairlens.features.chunks import Chunk, chunks
 from pairlens.features.extractor import Extractor
 from pairlens.features.inputs import Pair
-from pairlens.pipelines.findings import Findings
+from pairlens.pipelines.findings import Findings, flags_cell
 from pairlens.pipelines.model_file import fingerprint
 from pairlens.pipelines.predictor import Predictor
 
@@ -75,5 +75,5 @@ class Job:
 
 
 def _explanation(findings: Findings) -> list[str]:
-    flags = "; ".join(f"{flag.kind}: {flag.a} / {flag.b}" for flag in findings.flags())
-    return [flags, *(", ".join(word.text for word in findings.unmatched(side)) for side in (0, 1))]
+    unmatched = (", ".join(word.text for word in findings.unmatched(side)) for side in (0, 1))
+    return [flags_cell(findings.flags()), *unmatched]

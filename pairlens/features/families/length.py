@@ -4,7 +4,7 @@ import numpy as np
 
 from pairlens.features.batch import PairBatch
 from pairlens.features.family import Column, Family, ratio
-from pairlens.text.limits import MOST_TOKENS
+from pairlens.limits import MOST_TOKENS
 
 
 def _compute(batch: PairBatch) -> np.ndarray:

@@ -11,6 +11,7 @@ from pairlens.io.readers.damage import ZIP_ERRORS, reporting_damage
 from pairlens.io.readers.decoding import read_text, whole_lines
 from pairlens.io.readers.delimited import read_delimited
 from pairlens.io.readers.json_rows import is_json, read_json
+from pairlens.io.readers.lines import read_lines
 from pairlens.io.readers.npz import read_npz
 from pairlens.io.readers.records import Content, Options
 from pairlens.io.readers.sampling import take_sample
@@ -41,8 +42,11 @@ def read_content(source: Source, options: Options, stack: ExitStack) -> Content:
     pieces = read_text(source, options.encoding)
     sample = take_sample(pieces, len)
     start, pieces = "".join(sample), chain(sample, pieces)
-    if options.delimiter is None and is_json(start, source.extension):
+    may_be_json = not options.lines or re.match(r'[\[\s]*\{\s*"', start)  # and not "[Bug] It fails"
+    if options.delimiter is None and may_be_json and is_json(start, source.extension):
         return read_json(start, pieces, source.name, options)
+    if options.lines:
+        return read_lines(whole_lines(pieces, source.name), header=bool(options.header))
     return read_delimited(whole_lines(pieces, source.name), source, options)
 
 

@@ -2,7 +2,7 @@
 
 import re
 import statistics
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
@@ -25,7 +25,8 @@ _STSB_SOURCES = ["source1", "source2"]
 
 def read_grid(records: Iterable[Record], name: str, options: Options, unit: str) -> Content:
     """Make a table of rows that may start with title lines and a header."""
-    rest = _without_empty_rows(records, name, unit)
+    empty: deque[int] = deque(maxlen=None if options.is_list else 0)
+    rest = _without_empty_rows(records, name, unit, empty)
     sample = take_sample(rest, lambda record: sum(len(as_text(c)) + 1 for c in record.cells))
     good = [record for record in sample if not record.problem]
     if not good:
@@ -42,6 +43,8 @@ def read_grid(records: Iterable[Record], name: str, options: Options, unit: str)
     elif not header and required == len(_STSB_COLUMNS + _STSB_SOURCES) and _is_stsb(body):
         names, required = _STSB_COLUMNS + _STSB_SOURCES, len(_STSB_COLUMNS)
     rows = _fitted(chain(sample[start:], rest), names, required)
+    if len(names) == 1:
+        rows = _with_empty_rows(rows, empty, header.line if header else 0)
     return Content(
         unique_names(names), rows, unit, has_header=bool(header), title_lines=max(start - 1, 0)
     )
@@ -66,7 +69,18 @@ def usual_width(rows: Iterable[Sequence[Any]]) -> int:
     return max(widths, key=lambda width: (widths[width], width), default=0)
 
 
-def _without_empty_rows(records: Iterable[Record], name: str, unit: str) -> Iterator[Record]:
+def _with_empty_rows(records: Iterable[Record], empty: deque[int], after: int) -> Iterator[Record]:
+    for record in records:
+        while empty and empty[0] < record.line:
+            if (line := empty.popleft()) > after:
+                yield Record(line, [""])
+        yield record
+
+
+def _without_empty_rows(
+    records: Iterable[Record], name: str, unit: str, empty: deque[int]
+) -> Iterator[Record]:
+    """The lines of those left out go into `empty`."""
     run = 0
     for record in records:
         if record.problem or not all(map(is_blank, record.cells)):
@@ -77,6 +91,8 @@ def _without_empty_rows(records: Iterable[Record], name: str, unit: str) -> Iter
                 f"{name}, {unit} {record.line}: over {MAX_EMPTY_ROWS:,} empty rows follow one "
                 "another. Remove them."
             )
+        else:
+            empty.append(record.line)
 
 
 def _find_header(good: list[Record], name: str, options: Options, unit: str) -> Record | None:

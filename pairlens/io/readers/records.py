@@ -15,6 +15,8 @@ class Options:
     header: bool | None = None
     skip_bad_rows: bool = False
     names: tuple[str, ...] = ()
+    is_list: bool = False  # then an empty row between others is a row, in a table of one column
+    lines: bool = False  # plain text is a text a line
 
 
 class Record(NamedTuple):

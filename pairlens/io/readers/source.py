@@ -86,13 +86,8 @@ class Source:
             if re.match(magic, self._raw.head):
                 unpacked = stack.enter_context(decompressor(io.BufferedReader(self._raw)))
                 self._stream = _Stream(unpacked, self.name, self._raw)
-        self.head = self._stream.head
+        self.head, self.extension = self._stream.head, extension_of(self.name)
         self.stream = io.BufferedReader(self._stream, _HEAD_BYTES)
-
-    @property
-    def extension(self) -> str:
-        """The extension in lower case, apart from that of a compression."""
-        return os.path.splitext(re.sub(r"\.(gz|bz2|xz)$", "", self.name.lower()))[1]
 
     def fraction_read(self) -> float | None:
         """The share of the bytes read so far, or None for a pipe."""
@@ -109,6 +104,11 @@ class Source:
                 raise FileAccessError(f"Cannot copy {self.name} to disk: {error}.") from error
         file.seek(0)
         return file
+
+
+def extension_of(name: str) -> str:
+    """In lower case, apart from that of a compression."""
+    return os.path.splitext(re.sub(r"\.(gz|bz2|xz)$", "", name.lower()))[1]
 
 
 def _open(path: str) -> IO[bytes]:

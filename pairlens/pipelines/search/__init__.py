@@ -1,0 +1,1 @@
+"""Find the best matches and the duplicates in a collection of texts."""

@@ -1,0 +1,101 @@
+import csv
+import gzip
+import io
+from pathlib import Path
+
+import pyarrow.parquet as pq
+import pytest
+
+FAQ = "id,question,answer\n007,How do I reset my password?,Use the link.\n"
+FAQ += '008,"When, roughly, do you open?",At nine.\n'
+LINES = 'Refund 30 euros, please.\n\n"Refund" 300 euros, please.\nrefund thirty euros, please\n'
+
+
+def rows(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def test_match_of_lines_against_a_table(run):
+    Path("faq.csv").write_text(FAQ)
+    Path("new.txt").write_text("How can I reset my password, please?\nBananas are yellow.\n")
+    options = ("--column", "question", "--id", "id", "--top", 1, "--min-score", 3)
+    found, none = rows(run("match", "new.txt", "faq.csv", *options).out)
+    assert float(found.pop("score")) > 4
+    assert found == {
+        "query": "How can I reset my password, please?",
+        "rank": "1",
+        "candidate": "How do I reset my password?",
+        "flags": "",
+        "query_row": "1",
+        "candidate_id": "007",
+    }
+    assert {k: v for k, v in none.items() if v} == {
+        "query": "Bananas are yellow.",
+        "query_row": "2",
+    }
+    run("match", "new.txt", "faq.csv", *options, "-o", "out.parquet")
+    assert pq.read_table("out.parquet")["candidate_id"].to_pylist() == ["007", None]
+
+
+def test_match_shows_flags_and_reads_standard_input(run):
+    Path("all.txt").write_text(LINES)
+    found = rows(run("match", "-", "all.txt", stdin="Refund 30 euros, please.\n").out)
+    assert [(row["candidate_row"], row["flags"]) for row in found] == [
+        ("1", ""),
+        ("4", ""),
+        ("3", "number: 30 euros / 300 euros"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("list.txt", LINES.encode()),
+        ("list", LINES.replace("\n", "\r\n").encode("utf-16")),
+        ("list.txt.gz", gzip.compress(LINES.encode("utf-8-sig"), mtime=0)),
+    ],
+    ids=["plain", "windows", "packed"],
+)
+def test_dedupe_writes_every_line(run, name, content):
+    Path(name).write_bytes(content)
+    ran = run("dedupe", name)
+    assert [(row["text"], row["group"], row["keep"]) for row in rows(ran.out)] == list(
+        zip(LINES.splitlines(), "1231", ["true"] * 3 + ["false"], strict=True)
+    )
+    assert "1 row with a blank text (line 2)" in ran.err
+
+
+def test_dedupe_keeps_a_tables_columns(run):
+    Path("t.csv").write_text("key,score,body\nA,1,=It fails again\nB,2,\nC,3,=It fails again\n")
+    ran = run("dedupe", "t.csv", "--id", "key")
+    assert ran.out.splitlines() == [
+        "key,score,body,group,keep,score_2,kept_id",
+        "A,1,'=It fails again,1,true,5.0,A",
+        "B,2,,2,true,,B",
+        "C,3,'=It fails again,1,false,5.0,A",
+    ]
+
+
+def test_an_empty_row_of_a_table_of_one_column_is_a_row(run):
+    Path("t.csv").write_text('text\nA dog runs.\n""\n\nA dog runs.\n')
+    assert [row["group"] for row in rows(run("dedupe", "t.csv").out)] == ["1", "2", "3", "1"]
+
+
+def test_lines_may_start_with_a_bracket(run):
+    assert len(rows(run("dedupe", "-", stdin="[1]\n[Bug] It fails.\n").out)) == 2
+
+
+@pytest.mark.parametrize("name", ["empty.txt", "empty.csv"])
+def test_empty_files(run, name):
+    Path(name).touch()
+    assert run("dedupe", name).out == "text,group,keep,score\n"
+    assert rows(run("match", "-", name, stdin="A dog.\n").out)[0]["candidate"] == ""
+
+
+def test_mistakes_name_the_file_and_the_remedy(run):
+    Path("faq.csv").write_text(FAQ)
+    Path("long.txt").write_text("Fine.\n" + "a " * 6000)
+    assert "Choose with --column" in run("dedupe", "faq.csv", status=2).err
+    assert "long.txt, line 2" in run("dedupe", "long.txt", status=2).err
+    assert "also an input" in run("dedupe", "faq.csv", "-o", "faq.csv", status=2).err
+    assert "Only one" in run("match", "-", "-", status=2).err
