@@ -155,3 +155,18 @@ def test_the_json_has_its_documented_keys():
 def test_a_missing_text_is_refused():
     with pytest.raises(pairlens.PairlensError, match="Text b is missing"):
         compare("a", None)
+
+
+@pytest.mark.parametrize(
+    ("frame", "x", "y", "kinds"),
+    [
+        ("The {} pays the {} each month.", "tenant", "landlord", ["role"]),
+        ("The {} must notify the {} in writing.", "employer", "employee", ["role"]),
+        ("Move my booking from {} to {}.", "Monday", "Tuesday", ["role"]),
+        ("The {} and the {} share the cost.", "tenant", "landlord", []),
+    ],
+)
+def test_related_words_that_change_places_are_followed(frame, x, y, kinds):
+    result = pairlens.compare(frame.format(x, y), frame.format(y, x))
+    assert [flag.kind for flag in result.flags] == kinds
+    assert (result.score < 4) == bool(kinds)

@@ -46,6 +46,22 @@ def _link_pronouns(offsets: np.ndarray, person: np.ndarray, mate: np.ndarray) ->
                         break
 
 
+@step
+def _follow_exchanges(
+    offsets: np.ndarray, lemma: np.ndarray, mate: np.ndarray, loose: np.ndarray
+) -> None:
+    """When "tenant" and "landlord" change places, the aligner links each to the other, in place."""
+    for side in range(0, len(offsets) - 1, 2):
+        for i in range(offsets[side], offsets[side + 1]):
+            for k in range(i + 1, offsets[side + 1] if loose[i] and mate[i] >= 0 else 0):
+                here, there = mate[i], mate[k]
+                is_crossed = there >= 0 and lemma[there] == lemma[i] and lemma[here] == lemma[k]
+                if is_crossed and loose[k]:
+                    mate[i], mate[there], mate[k], mate[here] = there, i, here, k
+                    loose[i] = loose[k] = loose[here] = loose[there] = False
+                    break
+
+
 def sides_of(
     analysis: Analysis, types: np.ndarray, words: Words, slots: Ragged, alignment: Alignment
 ) -> Sides:
@@ -67,11 +83,13 @@ def sides_of(
         stem[word] = numbers.get(negated_stem(strings[word]) or "", -1)
     mate = np.where(alignment.partner < 0, -1, alignment.partner + shift[side ^ 1])
     _link_pronouns(offsets, types["person"][lemma], mate)
+    loose = (mate < 0) | (alignment.reason >= GENERAL)
+    _follow_exchanges(offsets, lemma, mate, loose)
     sentence = np.cumsum(analysis.sentence_start)[token]
     return Sides(
         offsets=offsets,
         mate=mate,
-        loose=(mate < 0) | (alignment.reason >= GENERAL),
+        loose=loose,
         head=np.where(head < 0, -1, head + shift[side]),
         sentence=np.cumsum((np.diff(sentence, prepend=0) != 0) | (np.diff(side, prepend=0) != 0)),
         after_mark=np.diff(token, prepend=0) > 1,
