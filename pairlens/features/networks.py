@@ -53,6 +53,10 @@ class Sentences(NamedTuple):
         scale = self.directions.shape[1] ** 0.5 / 2 / UNIT
         return self.directions[self.words.values[places]] * scale
 
+    def flagged(self) -> np.ndarray:
+        """Every word's vector, and then whether it is `shared`."""
+        return np.column_stack([self.vectors(), self.shared])
+
 
 def sentences_of(batch: PairBatch) -> Sentences:
     """Of every pair of the batch."""
@@ -71,12 +75,11 @@ def _highest(values: np.ndarray, offsets: np.ndarray) -> np.ndarray:
 
 
 def _cnn(layers: Sequence[Layer], sentences: Sentences) -> np.ndarray:
-    flagged = np.column_stack([sentences.vectors(), sentences.shared])
-    return _highest(np.maximum(layers[0].apply(flagged), 0), sentences.words.offsets)
+    return _highest(np.maximum(layers[0].apply(sentences.flagged()), 0), sentences.words.offsets)
 
 
 def _hierarchical_cnn(layers: Sequence[Layer], sentences: Sentences) -> np.ndarray:
-    offsets, values, pooled = sentences.words.offsets, sentences.vectors(), []
+    offsets, values, pooled = sentences.words.offsets, sentences.flagged(), []
     follows = ~np.isin(np.arange(len(values)), offsets)[:, None]  # a word of the same text
     for layer in layers:
         before, after = np.roll(values, 1, axis=0) * follows, np.roll(values * follows, -1, axis=0)
@@ -123,7 +126,11 @@ class Architecture(NamedTuple):
 ARCHITECTURES = {
     "cnn": Architecture(_cnn, lambda word, n: [(n, word + 1)], 300, 300, True),
     "hierarchical-cnn": Architecture(
-        _hierarchical_cnn, lambda word, n: [(n, 3 * word), (n, 3 * n), (n, 3 * n)], 256, 512, False
+        _hierarchical_cnn,
+        lambda word, n: [(n, 3 * word + 3), (n, 3 * n), (n, 3 * n)],
+        128,
+        512,
+        False,
     ),
     "bilstm": Architecture(_bilstm, lambda word, n: [(4 * n, word + n)] * 2, 256, 512, False),
 }

@@ -65,7 +65,7 @@ def test_the_arrays_predict_what_pytorch_does(network, pairs):
 def test_the_convolutions_are_pytorchs_own(pairs, answers):
     fitted = NeuralClassifier("hierarchical-cnn", **SMALL).fit(pairs, answers).network_
     sentences = sentences_of(fitted.batch(Chunk(0, pairs[:2])))
-    values, pooled = torch.tensor(sentences.vectors(slice(*sentences.words.offsets[1:3]))).T, []
+    values, pooled = torch.tensor(sentences.flagged()[slice(*sentences.words.offsets[1:3])]).T, []
     for weights, bias in fitted.layers[:3]:
         filters = torch.tensor(weights).double().reshape(8, 3, -1).transpose(1, 2)
         values = torch.conv1d(values, filters, torch.tensor(bias).double(), padding=1).relu()

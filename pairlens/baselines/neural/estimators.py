@@ -204,7 +204,7 @@ class NeuralRegressor(RegressorMixin, NeuralEstimator):
     ----------
     architecture : "bilstm", "hierarchical-cnn" or "cnn"
     size : int, optional
-        Units in each direction, or filters in each layer. By default 256, and 300 for "cnn".
+        Units in each direction, or filters in each layer. By default 256, 128 and 300.
     encoder : a fitted NeuralClassifier or NeuralRegressor of the same architecture, optional
         Transfer: keep its encoder, frozen, and train only a new head.
     optimizer : "adam" or "sgd"

@@ -18,6 +18,9 @@ class Texts(NamedTuple):
     text: Tensor  # each word's text
     lengths: list[int]
 
+    def flagged(self) -> Tensor:
+        return torch.column_stack([self.vectors, self.shared])
+
 
 def _array(parameter: Tensor) -> np.ndarray:
     return parameter.detach().cpu().numpy().copy()
@@ -45,19 +48,18 @@ class CNN(nn.Module):
         self.filters = _linears(shapes)
 
     def forward(self, texts: Texts) -> Tensor:
-        flagged = torch.column_stack([texts.vectors, texts.shared])
-        return _highest(self.filters[0](flagged).relu(), texts)
+        return _highest(self.filters[0](texts.flagged()).relu(), texts)
 
     def layers(self) -> list[Layer]:
         return _layers(self.filters)
 
 
 class HierarchicalCNN(CNN):
-    """Stacked convolutions of width 3, with every layer's max pool."""
+    """The same input, through stacked convolutions of width 3, with every layer's max pool."""
 
     def forward(self, texts: Texts) -> Tensor:
         follows = (texts.text.diff(prepend=texts.text[:1] - 1) == 0)[:, None]
-        values, pooled = texts.vectors, []
+        values, pooled = texts.flagged(), []
         for layer in self.filters:
             before, after = values.roll(1, 0) * follows, (values * follows).roll(-1, 0)
             values = layer(torch.hstack([before, values, after])).relu()
