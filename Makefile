@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 SOURCES := $(shell find pairlens -name '*.py')
 
-.PHONY: install extras test lint demo bench data reproduce
+.PHONY: install extras test lint demo check-install bench data reproduce
 
 install: $(VENV)/.installed
 
@@ -39,7 +39,11 @@ demo: $(VENV)/.kernels
 	$(BIN)/pairlens evaluate examples/test.csv --model build/demo/demo.pairlens
 	$(BIN)/pairlens compare "A man plays a guitar." "A man is playing an instrument."
 
-# Needs PAIRLENS_DATA, and NLTK's wordnet corpus for the peer written with NLTK.
+# The wheel, in a fresh environment with no network and nothing writable.
+check-install: install
+	$(BIN)/python -m scripts.check_install
+
+# Needs NLTK's wordnet corpus for the peer written with NLTK.
 bench: extras $(VENV)/.kernels
 	$(BIN)/python -m scripts.benchmark
 

@@ -1,7 +1,12 @@
 """The one way in which a function is compiled."""
 
 import logging
+import os
+import stat
+import tempfile
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
@@ -28,16 +33,34 @@ _announcer = _Announcer()
 event.register("numba:compile", _announcer)
 
 
+def _private_folder() -> str:
+    """In the temporary folder. The cache is code, so no other user may be able to write there."""
+    user = os.getuid() if hasattr(os, "getuid") else 0  # on Windows each user has their own
+    folder = Path(tempfile.gettempdir(), f"pairlens-{user}")
+    folder.mkdir(0o700, exist_ok=True)
+    status = folder.lstat()
+    is_shared = os.name != "nt" and status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
+    if status.st_uid != user or is_shared or not stat.S_ISDIR(status.st_mode):
+        raise PermissionError(f"{folder} is not private")
+    return str(folder)
+
+
 def _compile(function: Function, **options: bool) -> Function:
     compiler = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, **options}
-    try:
+    with suppress(RuntimeError):  # raised if neither the package nor the home folder is writable
         return numba.njit(cache=True, **compiler)(function)
-    except RuntimeError:  # no folder is writable
+    usual = numba.config.CACHE_DIR
+    try:
+        numba.config.CACHE_DIR = _private_folder()
+        return numba.njit(cache=True, **compiler)(function)
+    except (OSError, RuntimeError):
         _announcer.message = (
             "Compiling for this machine, which takes under a minute. To do it only once, "
             "set NUMBA_CACHE_DIR to a folder that can be written."
         )
         return numba.njit(**compiler)(function)
+    finally:
+        numba.config.CACHE_DIR = usual
 
 
 def kernel(function: Function) -> Function:

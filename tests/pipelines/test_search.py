@@ -183,6 +183,12 @@ def test_a_flood_of_near_copies_cannot_hide_the_kept_row():
     assert set(dedupe(["A dog runs in the park.", *flood], shortlist=2).group) == {0}
 
 
+def test_a_model_that_has_learnt_the_reverse_gets_a_warning(pairs, scores, texts):
+    model = PairClassifier("embedding", members=["svm"]).fit(pairs, scores < 3)
+    with pytest.warns(pairlens.PairlensWarning, match="not even duplicates of themselves"):
+        dedupe(texts[:10], model=model)
+
+
 def test_the_default_thresholds(classifier):
     assert dedupe([]).threshold == 4.0
     assert dedupe([], model="sif").threshold == 0.8

@@ -1,12 +1,13 @@
 """Group the texts of a collection under the first of each kind."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from pairlens.errors import InputError
+from pairlens.errors import InputError, PairlensWarning
 from pairlens.features.inputs import as_texts
 from pairlens.pipelines.findings import FLAG_KINDS
 from pairlens.pipelines.frames import as_frame
@@ -187,6 +188,14 @@ def dedupe(
         for first in range(0, count, _BLOCK):
             grouping.take(block := np.arange(first, min(first + _BLOCK, count)))
             advance(len(block))
+
+    against_itself = grouping.score[grouping.leader == np.arange(count)]
+    if (against_itself < least).sum() > len(against_itself) / 2:
+        message = (
+            "By this model and threshold, most texts are not even duplicates of themselves, so do "
+            "not trust the groups. Train it on near copies and unrelated pairs too."
+        )
+        warnings.warn(message, PairlensWarning, stacklevel=2)
 
     by_text, is_filled = collection.rows_by_text(), collection.numbers >= 0
     group, score = np.arange(len(rows)), np.full(len(rows), np.nan)
