@@ -14,15 +14,15 @@ if TYPE_CHECKING:
     from pairlens.features.custom import Feature
     from pairlens.features.transformer import PairFeatures
     from pairlens.io import read_pairs
-    from pairlens.pipelines.ablation import ablate
-    from pairlens.pipelines.batch import extract_file, predict_file
-    from pairlens.pipelines.comparison import compare
-    from pairlens.pipelines.estimators import PairClassifier, SimilarityRegressor
-    from pairlens.pipelines.evaluation import evaluate
-    from pairlens.pipelines.models import load, save
+    from pairlens.pipelines.ablation.ablating import ablate
+    from pairlens.pipelines.batch.files import extract_file, predict_file
+    from pairlens.pipelines.evaluation.evaluating import evaluate
+    from pairlens.pipelines.explanation.comparison import compare
+    from pairlens.pipelines.models.loading import load, save
     from pairlens.pipelines.search.duplicates import dedupe
     from pairlens.pipelines.search.matching import Index, match
-    from pairlens.pipelines.vector_training import train_vectors
+    from pairlens.pipelines.training.estimators import PairClassifier, SimilarityRegressor
+    from pairlens.pipelines.vectors.training import train_vectors
 
 __all__ = [
     "Feature",
@@ -48,21 +48,21 @@ __all__ = [
 
 _MODULES = {
     "Feature": "features.custom",
-    "PairClassifier": "pipelines.estimators",
+    "PairClassifier": "pipelines.training.estimators",
     "PairFeatures": "features.transformer",
-    "SimilarityRegressor": "pipelines.estimators",
-    "ablate": "pipelines.ablation",
-    "compare": "pipelines.comparison",
+    "SimilarityRegressor": "pipelines.training.estimators",
+    "ablate": "pipelines.ablation.ablating",
+    "compare": "pipelines.explanation.comparison",
     "Index": "pipelines.search.matching",
     "dedupe": "pipelines.search.duplicates",
     "match": "pipelines.search.matching",
-    "evaluate": "pipelines.evaluation",
-    "extract_file": "pipelines.batch",
-    "predict_file": "pipelines.batch",
-    "load": "pipelines.models",
+    "evaluate": "pipelines.evaluation.evaluating",
+    "extract_file": "pipelines.batch.files",
+    "predict_file": "pipelines.batch.files",
+    "load": "pipelines.models.loading",
     "read_pairs": "io",
-    "save": "pipelines.models",
-    "train_vectors": "pipelines.vector_training",
+    "save": "pipelines.models.loading",
+    "train_vectors": "pipelines.vectors.training",
 }
 
 

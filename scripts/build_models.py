@@ -11,7 +11,7 @@ from pairlens.ensemble.linear import Linear
 from pairlens.ensemble.members import Member
 from pairlens.ensemble.trees import LEAF, Trees
 from pairlens.lexicon.tables import DATA
-from pairlens.pipelines.predictor import Predictor
+from pairlens.pipelines.models.predictor import Predictor
 from scripts import made_pairs
 from scripts.datasets import Labelled, benchmark, free_stsb
 from scripts.made_pairs import Made

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pairlens.pipelines.cards import catalogue
+from pairlens.pipelines.models.cards import catalogue
 from pairlens.reports.catalogue import features_page
 from pairlens.reports.markup import markdown
 

@@ -38,7 +38,7 @@ def forget_words() -> None:
 
 
 def similarity(threads: int) -> System:
-    from pairlens.pipelines.models import as_predictor
+    from pairlens.pipelines.models.loading import as_predictor
 
     predictor = as_predictor("similarity")
     return lambda pairs: forget_words() or predictor.outputs(pairs, threads)[:, 0]

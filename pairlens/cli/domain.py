@@ -26,7 +26,7 @@ def vectors(
     seed: Seed = 0,
 ) -> None:
     """Train word vectors and word weights on your own texts."""
-    from pairlens.pipelines.vector_training import train_vectors
+    from pairlens.pipelines.vectors.training import train_vectors
 
     if output == "-":
         raise InputError("Vectors go to a file. Name one with -o.")

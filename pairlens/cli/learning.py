@@ -37,7 +37,7 @@ def _classifies(y: Any, learning: Learning) -> bool:
 def _estimator(
     y: Any, features: str, jobs: int | None, learning: Learning, extraction: Extraction
 ) -> Any:
-    from pairlens.pipelines.estimators import PairClassifier, SimilarityRegressor
+    from pairlens.pipelines.training.estimators import PairClassifier, SimilarityRegressor
 
     kind = PairClassifier if _classifies(y, learning) else SimilarityRegressor
     return kind(features, n_jobs=jobs, **learning.keywords(), **extraction.keywords())
@@ -47,7 +47,7 @@ def _network(
     y: Any, neural: Neural, jobs: int | None, learning: Learning, extraction: Extraction
 ) -> Any:
     from pairlens.baselines import NeuralClassifier, NeuralRegressor
-    from pairlens.pipelines.models import load
+    from pairlens.pipelines.models.loading import load
 
     kind = NeuralClassifier if _classifies(y, learning) else NeuralRegressor
     return kind(
@@ -88,9 +88,9 @@ def train(
     With --features precomputed, the files are what `pairlens extract` wrote.
     """
     from pairlens.io import check_output
-    from pairlens.pipelines.baseline_models import names_scorer
     from pairlens.pipelines.labelled_files import read_labelled
-    from pairlens.pipelines.models import save
+    from pairlens.pipelines.models.baselines import names_scorer
+    from pairlens.pipelines.models.loading import save
 
     if output == "-":
         raise InputError("A model goes to a file. Name one with -o.")
@@ -154,9 +154,9 @@ def evaluate(
 ) -> None:
     """Measure a model on labelled pairs."""
     from pairlens.io import check_output
-    from pairlens.pipelines import evaluation
+    from pairlens.pipelines.evaluation import evaluating
     from pairlens.pipelines.labelled_files import read_labelled
-    from pairlens.pipelines.models import SHIPPED, as_predictor
+    from pairlens.pipelines.models.loading import SHIPPED, as_predictor
     from pairlens.reports.evaluation import page
 
     names = model or ["similarity"]
@@ -182,7 +182,7 @@ def evaluate(
         **reading.keywords(label=label),
     )
     with rows.naming_lines():
-        result = evaluation.evaluate(
+        result = evaluating.evaluate(
             first,
             rows.X,
             rows.y,
@@ -231,7 +231,7 @@ def ablate(
 ) -> None:
     """Find which features and members earn their place."""
     from pairlens.io import check_output
-    from pairlens.pipelines import ablation
+    from pairlens.pipelines.ablation import ablating
     from pairlens.pipelines.labelled_files import read_labelled
     from pairlens.reports.ablation import page
 
@@ -247,7 +247,7 @@ def ablate(
     if test:
         held = read_labelled([test], features=getattr(rows.X, "columns", None), extra={}, **options)
     with rows.naming_lines(held):
-        result = ablation.ablate(
+        result = ablating.ablate(
             _estimator(rows.y, features, jobs, learning, extraction),
             rows.X,
             rows.y,

@@ -30,8 +30,8 @@ def compare(
 ) -> None:
     """Score two texts, and show why."""
     from pairlens.io import check_output
-    from pairlens.pipelines import comparison
-    from pairlens.pipelines.models import as_predictor
+    from pairlens.pipelines.explanation import comparison
+    from pairlens.pipelines.models.loading import as_predictor
 
     check_output(html, [model, vectors])
     result = comparison.compare(a, b, model=as_predictor(model, vectors))
@@ -59,7 +59,7 @@ def extract(
     reading: Reading,
 ) -> None:
     """Write a row of features for each pair."""
-    from pairlens.pipelines.batch import extract_file
+    from pairlens.pipelines.batch.files import extract_file
 
     options = reading.keywords(label=label, **extraction.keywords())
     count = extract_file(file, output, features=features, keep=keep, **batch.keywords(), **options)
@@ -83,7 +83,7 @@ def predict(
     reading: Reading,
 ) -> None:
     """Write each row with its prediction."""
-    from pairlens.pipelines.batch import predict_file
+    from pairlens.pipelines.batch.files import predict_file
 
     count = predict_file(
         file,

@@ -52,7 +52,7 @@ def match(
     """Find the best candidates for each query."""
     from pairlens.io import check_output, read_list
     from pairlens.io.lists import is_named_as_table
-    from pairlens.pipelines.models import as_predictor
+    from pairlens.pipelines.models.loading import as_predictor
     from pairlens.pipelines.search.files import naming_lines, write_matches
     from pairlens.pipelines.search.matching import Index
 
@@ -103,7 +103,7 @@ def dedupe(
 ) -> None:
     """Write each row with its group of duplicates, and whether to keep it."""
     from pairlens.io import check_output, read_list
-    from pairlens.pipelines.models import as_predictor
+    from pairlens.pipelines.models.loading import as_predictor
     from pairlens.pipelines.search import duplicates
     from pairlens.pipelines.search.files import naming_lines, write_duplicates
 

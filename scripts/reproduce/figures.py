@@ -8,7 +8,7 @@ import numpy as np
 from joblib import Memory
 
 import pairlens
-from pairlens.pipelines import metrics
+from pairlens.pipelines.evaluation import metrics
 from pairlens.reports.pages import number, span
 from scripts.datasets import Labelled
 

@@ -15,7 +15,7 @@ from pairlens import PairlensError
 from pairlens.baselines import NeuralClassifier, NeuralRegressor
 from pairlens.features.chunks import Chunk
 from pairlens.features.networks import ARCHITECTURES, layer_shapes, sentences_of
-from pairlens.pipelines.archive import read_archive, write_archive
+from pairlens.pipelines.models.archive import read_archive, write_archive
 
 torch = pytest.importorskip("torch")
 

@@ -6,7 +6,7 @@ from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 import pairlens
-from pairlens.pipelines.cards import model_card
+from pairlens.pipelines.models.cards import model_card
 from pairlens.text.cleaning import clean
 
 WORDS = "not never no 7 1,200 twenty Paris Anna the a dog sued must may . , ? % red and"

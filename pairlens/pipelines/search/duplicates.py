@@ -8,7 +8,7 @@ import numpy as np
 
 from pairlens.errors import InputError
 from pairlens.features.inputs import as_texts
-from pairlens.pipelines.findings import FLAG_KINDS
+from pairlens.pipelines.explanation.findings import FLAG_KINDS
 from pairlens.pipelines.frames import as_frame
 from pairlens.pipelines.search.collection import Collection, collect
 from pairlens.pipelines.search.judge import Judge, check_count

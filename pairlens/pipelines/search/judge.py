@@ -15,9 +15,9 @@ from pairlens.features.extractor import Extractor
 from pairlens.features.inputs import Pair
 from pairlens.features.scorers import Scorer
 from pairlens.parallel import ordered_map
-from pairlens.pipelines.findings import Findings, Flag
-from pairlens.pipelines.judging import predictions_of, yes_label
-from pairlens.pipelines.models import as_predictor, is_ours
+from pairlens.pipelines.evaluation.judging import predictions_of, yes_label
+from pairlens.pipelines.explanation.findings import Findings, Flag
+from pairlens.pipelines.models.loading import as_predictor, is_ours
 from pairlens.text.stored import Store, StoredAnalyzer
 
 Flags = tuple[Flag, ...]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pairlens.features.inputs import as_texts
-from pairlens.pipelines.findings import Flag, flags_cell
+from pairlens.pipelines.explanation.findings import Flag, flags_cell
 from pairlens.pipelines.frames import as_frame
 from pairlens.pipelines.search.collection import Collection, collect
 from pairlens.pipelines.search.judge import Judge, check_count

@@ -14,7 +14,7 @@ from pairlens.features.chunks import Chunk, map_chunks
 from pairlens.features.differences import difference_keys
 from pairlens.features.extractor import Extractor
 from pairlens.features.inputs import as_pairs
-from pairlens.pipelines.tables import as_table
+from pairlens.pipelines.models.precomputed import as_table
 
 
 def check_threshold(threshold: Any, n_classes: int) -> float | None:

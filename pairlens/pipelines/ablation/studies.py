@@ -9,7 +9,7 @@ import numpy as np
 from pairlens.ensemble.ensemble import Ensemble
 from pairlens.ensemble.inputs import Inputs
 from pairlens.ensemble.plan import Plan
-from pairlens.pipelines.training import Examples
+from pairlens.pipelines.training.trainer import Examples
 
 STUDIES = ("only", "without", "member", "permutation", "curve")
 FULL = ("full", "")

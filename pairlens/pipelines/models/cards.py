@@ -4,8 +4,8 @@ from typing import Any
 
 from pairlens.features.own_vectors import VectorsPath
 from pairlens.features.registry import COLUMNS, FAMILY_OF, Selection, select
-from pairlens.pipelines.models import as_predictor
-from pairlens.pipelines.signature import name_features
+from pairlens.pipelines.models.loading import as_predictor
+from pairlens.pipelines.models.signature import name_features
 
 
 def catalogue(features: Selection) -> list[dict[str, Any]]:

@@ -11,8 +11,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.metrics import get_scorer, get_scorer_names
 
 from pairlens.errors import InputError
-from pairlens.pipelines import metrics
-from pairlens.pipelines.metrics import Metric
+from pairlens.pipelines.evaluation import metrics
+from pairlens.pipelines.evaluation.metrics import Metric
 
 _FOR_SCORES = ("pearson", "spearman", "rmse")
 _FOR_CLASSES = ("accuracy", "f1_macro")

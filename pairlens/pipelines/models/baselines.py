@@ -10,7 +10,7 @@ from pairlens.errors import InputError
 from pairlens.features.networks import Network
 from pairlens.features.own_vectors import VectorsPath, own_vectors
 from pairlens.features.scorers import METHODS, Scorer
-from pairlens.pipelines.predictor import Predictor
+from pairlens.pipelines.models.predictor import Predictor
 
 
 def names_scorer(model: Any) -> bool:

@@ -21,7 +21,7 @@ from pairlens.lexicon.vector_file import write_vectors
 from pairlens.lexicon.vector_formats import WIDEST
 from pairlens.lexicon.word_types import word_types
 from pairlens.parallel import worker_count
-from pairlens.pipelines.corpus import corpus_files, paragraphs
+from pairlens.pipelines.vectors.corpus import corpus_files, paragraphs
 from pairlens.progress import stage
 from pairlens.text.phrases import LONGEST, find_phrases
 

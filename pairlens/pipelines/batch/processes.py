@@ -12,7 +12,7 @@ from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import contextmanager
 
 from pairlens.errors import FileAccessError
-from pairlens.pipelines.jobs import Job, Piece, Result
+from pairlens.pipelines.batch.jobs import Job, Piece, Result
 
 _WARM_UP = Piece([("Load all.", "Load it.")], [0])
 _job: Job  # in a worker

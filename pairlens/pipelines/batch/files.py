@@ -15,12 +15,12 @@ from pairlens.features.registry import Selection
 from pairlens.io import LabelReader, PairFile, Rows, Table, check_output, open_pairs, open_table
 from pairlens.io.names import free_names
 from pairlens.io.paths import PathLike
-from pairlens.pipelines.jobs import EXPLANATION, Job, Piece, Result
+from pairlens.pipelines.batch.jobs import EXPLANATION, Job, Piece, Result
+from pairlens.pipelines.batch.runs import Layout, Run
 from pairlens.pipelines.labelled_files import PairOptions, feature_table, table_options
-from pairlens.pipelines.models import as_predictor
-from pairlens.pipelines.predictor import Predictor
-from pairlens.pipelines.runs import Layout, Run
-from pairlens.pipelines.signature import name_features
+from pairlens.pipelines.models.loading import as_predictor
+from pairlens.pipelines.models.predictor import Predictor
+from pairlens.pipelines.models.signature import name_features
 
 Pieces = Iterator[tuple[Rows, Piece]]
 

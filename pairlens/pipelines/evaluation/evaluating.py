@@ -10,10 +10,10 @@ import numpy as np
 from pairlens.ensemble.labels import as_column, as_groups
 from pairlens.errors import InputError
 from pairlens.features.inputs import as_pairs
-from pairlens.pipelines import metrics
-from pairlens.pipelines.judging import Judged, judge, predictions_of, yes_label
-from pairlens.pipelines.metrics import bootstrap, defined, interval
-from pairlens.pipelines.signature import digest, signature
+from pairlens.pipelines.evaluation import metrics
+from pairlens.pipelines.evaluation.judging import Judged, judge, predictions_of, yes_label
+from pairlens.pipelines.evaluation.metrics import bootstrap, defined, interval
+from pairlens.pipelines.models.signature import digest, signature
 from pairlens.progress import stage
 
 if TYPE_CHECKING:

@@ -10,10 +10,10 @@ from pairlens.errors import InputError, TextTooLongError
 from pairlens.io import Rows, Table, write_table
 from pairlens.io.paths import PathLike
 from pairlens.parallel import finished, on_threads, read_ahead, worker_count
-from pairlens.pipelines.checkpoints import Checkpoints, checkpoints
-from pairlens.pipelines.cluster import on_cluster
-from pairlens.pipelines.jobs import Job, Piece, Result
-from pairlens.pipelines.processes import can_fork, on_processes
+from pairlens.pipelines.batch.checkpoints import Checkpoints, checkpoints
+from pairlens.pipelines.batch.cluster import on_cluster
+from pairlens.pipelines.batch.jobs import Job, Piece, Result
+from pairlens.pipelines.batch.processes import can_fork, on_processes
 from pairlens.progress import stage
 from pairlens.version import __version__
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from pairlens.ensemble.inputs import Inputs, join
 from pairlens.ensemble.shapley import MOST_TRIALS, shapley_values
-from pairlens.pipelines.predictor import Predictor
+from pairlens.pipelines.models.predictor import Predictor
 from pairlens.ragged import take_rows
 
 

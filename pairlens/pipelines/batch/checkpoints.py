@@ -15,7 +15,7 @@ import numpy as np
 
 from pairlens.errors import FileAccessError, InputError
 from pairlens.io.paths import PathLike, atomic_path, is_device, writing
-from pairlens.pipelines.jobs import Result
+from pairlens.pipelines.batch.jobs import Result
 from pairlens.version import __version__
 
 _log = logging.getLogger("pairlens")

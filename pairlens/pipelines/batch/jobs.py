@@ -10,9 +10,9 @@ from pairlens.errors import TextTooLongError
 from pairlens.features.chunks import Chunk, chunks
 from pairlens.features.extractor import Extractor
 from pairlens.features.inputs import Pair
-from pairlens.pipelines.findings import Findings, flags_cell
-from pairlens.pipelines.model_file import fingerprint
-from pairlens.pipelines.predictor import Predictor
+from pairlens.pipelines.explanation.findings import Findings, flags_cell
+from pairlens.pipelines.models.model_file import fingerprint
+from pairlens.pipelines.models.predictor import Predictor
 
 EXPLANATION = ("flags", "unmatched_a", "unmatched_b")
 

@@ -8,9 +8,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_clas
 
 from pairlens.features.own_vectors import VectorsPath
 from pairlens.features.registry import Selection
-from pairlens.pipelines.predictor import Predictor, check_threshold
-from pairlens.pipelines.tables import unnamed
-from pairlens.pipelines.training import Trainer
+from pairlens.pipelines.models.precomputed import unnamed
+from pairlens.pipelines.models.predictor import Predictor, check_threshold
+from pairlens.pipelines.training.trainer import Trainer
 from pairlens.unfitted import UnfittedError
 
 

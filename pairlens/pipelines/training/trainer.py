@@ -18,10 +18,10 @@ from pairlens.features.chunks import Chunk, map_chunks
 from pairlens.features.costs import Costs
 from pairlens.features.extractor import Extractor, make_extractor
 from pairlens.features.inputs import as_pairs
-from pairlens.pipelines.models import as_predictor
-from pairlens.pipelines.predictor import Predictor, check_threshold, inputs_of
-from pairlens.pipelines.tables import as_table, column_names, unnamed
-from pairlens.pipelines.thresholds import check_precision, choose_threshold
+from pairlens.pipelines.models.loading import as_predictor
+from pairlens.pipelines.models.precomputed import as_table, column_names, unnamed
+from pairlens.pipelines.models.predictor import Predictor, check_threshold, inputs_of
+from pairlens.pipelines.training.thresholds import check_precision, choose_threshold
 from pairlens.progress import stage
 from pairlens.version import __version__
 

@@ -8,10 +8,10 @@ from typing import Any
 from pairlens.errors import InputError, TextTooLongError
 from pairlens.features.chunks import Chunk
 from pairlens.features.inputs import as_text
-from pairlens.pipelines.contributions import contributions
-from pairlens.pipelines.findings import Findings, Flag, Link, Word
-from pairlens.pipelines.models import as_predictor
-from pairlens.pipelines.predictor import Predictor
+from pairlens.pipelines.explanation.contributions import contributions
+from pairlens.pipelines.explanation.findings import Findings, Flag, Link, Word
+from pairlens.pipelines.models.loading import as_predictor
+from pairlens.pipelines.models.predictor import Predictor
 
 
 class Comparison:

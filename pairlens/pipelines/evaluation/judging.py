@@ -8,10 +8,10 @@ import numpy as np
 
 from pairlens.ensemble.labels import answer, as_scores, class_numbers, spelling
 from pairlens.errors import InputError, InputTypeError
-from pairlens.pipelines import metrics
-from pairlens.pipelines.metrics import Metric
-from pairlens.pipelines.models import as_predictor, is_ours
-from pairlens.pipelines.signature import name_features, name_recipe
+from pairlens.pipelines.evaluation import metrics
+from pairlens.pipelines.evaluation.metrics import Metric
+from pairlens.pipelines.models.loading import as_predictor, is_ours
+from pairlens.pipelines.models.signature import name_features, name_recipe
 
 _DENIAL = re.compile(r"(?:not?|non)[ _-](?P<any>.+)|(?:not|non|un|dis|ir|in|mis)(?P<stem>.+)")
 _NEGATIVES = ("different", "negative", "incorrect", "wrong", "other")

@@ -10,8 +10,8 @@ import numpy as np
 from pairlens.features.extractor import Extractor
 from pairlens.features.registry import SETS, select
 from pairlens.features.scorers import Scorer
-from pairlens.pipelines.model_file import fingerprint
-from pairlens.pipelines.predictor import Predictor
+from pairlens.pipelines.models.model_file import fingerprint
+from pairlens.pipelines.models.predictor import Predictor
 from pairlens.version import __version__
 
 

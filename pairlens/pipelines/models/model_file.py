@@ -24,10 +24,10 @@ from pairlens.features.networks import Network
 from pairlens.features.own_vectors import OwnVectors, VectorsPath, own_vectors
 from pairlens.features.registry import COLUMNS
 from pairlens.features.scorers import Scorer
-from pairlens.pipelines.archive import DAMAGE, checksum, read_archive, write_archive
-from pairlens.pipelines.baseline_models import baseline_predictor
-from pairlens.pipelines.network_file import describe_network, rebuild_network
-from pairlens.pipelines.predictor import Predictor, check_threshold
+from pairlens.pipelines.models.archive import DAMAGE, checksum, read_archive, write_archive
+from pairlens.pipelines.models.baselines import baseline_predictor
+from pairlens.pipelines.models.network_file import describe_network, rebuild_network
+from pairlens.pipelines.models.predictor import Predictor, check_threshold
 from pairlens.ragged import Ragged
 
 FORMAT = "pairlens-model"

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from pairlens.errors import FileAccessError, InputError, MissingExtraError
-from pairlens.pipelines.jobs import Job, Piece, Result
+from pairlens.pipelines.batch.jobs import Job, Piece, Result
 from pairlens.version import __version__
 
 _PATIENCE = 30  # seconds to wait for the scheduler, and for a first worker

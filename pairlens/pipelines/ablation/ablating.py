@@ -16,15 +16,15 @@ from pairlens.features.costs import Costs
 from pairlens.features.inputs import as_pairs
 from pairlens.features.registry import FAMILIES, FAMILY_OF, SETS, select
 from pairlens.parallel import ordered_map
-from pairlens.pipelines.ablation_result import Ablation, Row
-from pairlens.pipelines.estimators import PairEstimator
-from pairlens.pipelines.metrics import Metric, bootstrap, defined, interval
-from pairlens.pipelines.models import load
-from pairlens.pipelines.scoring import Scoring, make_scoring
-from pairlens.pipelines.signature import digest, name_features, name_recipe, signature
-from pairlens.pipelines.studies import FULL, STUDIES, Design, Outputs, curve_sizes
-from pairlens.pipelines.tables import as_table
-from pairlens.pipelines.training import Examples, Trainer
+from pairlens.pipelines.ablation.result import Ablation, Row
+from pairlens.pipelines.ablation.scoring import Scoring, make_scoring
+from pairlens.pipelines.ablation.studies import FULL, STUDIES, Design, Outputs, curve_sizes
+from pairlens.pipelines.evaluation.metrics import Metric, bootstrap, defined, interval
+from pairlens.pipelines.models.loading import load
+from pairlens.pipelines.models.precomputed import as_table
+from pairlens.pipelines.models.signature import digest, name_features, name_recipe, signature
+from pairlens.pipelines.training.estimators import PairEstimator
+from pairlens.pipelines.training.trainer import Examples, Trainer
 from pairlens.progress import stage
 
 

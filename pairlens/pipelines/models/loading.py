@@ -11,17 +11,17 @@ from pairlens.features.own_vectors import VectorsPath
 from pairlens.features.registry import select
 from pairlens.features.scorers import METHODS, Scorer
 from pairlens.lexicon.tables import DATA
-from pairlens.pipelines.baseline_models import (
+from pairlens.pipelines.models.baselines import (
     baseline_estimator,
     baseline_predictor,
     named_scorer,
     names_scorer,
 )
-from pairlens.pipelines.model_file import read_model, write_model
-from pairlens.pipelines.predictor import Predictor
+from pairlens.pipelines.models.model_file import read_model, write_model
+from pairlens.pipelines.models.predictor import Predictor
 
 if TYPE_CHECKING:
-    from pairlens.pipelines.estimators import PairClassifier, SimilarityRegressor
+    from pairlens.pipelines.training.estimators import PairClassifier, SimilarityRegressor
 
 SHIPPED = ("similarity", "entailment")
 
@@ -78,7 +78,7 @@ def _find(model: Any, vectors: VectorsPath) -> Predictor:
 
 def as_estimator(predictor: Predictor) -> "SimilarityRegressor | PairClassifier":
     """A fitted estimator whose parameters would train such a model again."""
-    from pairlens.pipelines.estimators import PairClassifier, SimilarityRegressor
+    from pairlens.pipelines.training.estimators import PairClassifier, SimilarityRegressor
 
     if isinstance(predictor.extractor, Scorer | Network):
         return baseline_estimator(predictor.extractor)

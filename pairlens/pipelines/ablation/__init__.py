@@ -1,0 +1,1 @@
+"""Refit a model with parts left out, to find which of them earn their place."""

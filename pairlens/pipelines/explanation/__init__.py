@@ -1,0 +1,1 @@
+"""Say why a pair got its score: links, flags and contributions."""

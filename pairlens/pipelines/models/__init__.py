@@ -1,0 +1,1 @@
+"""A trained model as arrays: how it predicts, and how it is found, saved and described."""

@@ -1,0 +1,1 @@
+"""Learn word vectors from the texts of a domain."""
