@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, Literal, Unpack
+from typing import Any, Literal, Unpack, cast
 
 import numpy as np
 
@@ -17,6 +17,20 @@ from pairlens.io.readers.records import Options
 from pairlens.io.table import ReadOptions, Rows, Table, open_with
 
 LabelUse = Literal["ignore", "optional", "required"]
+
+
+class PairOptions(ReadOptions, total=False):
+    """How to read a pair file: the parameters of `read_pairs`."""
+
+    a: str | int | None
+    b: str | int | None
+    label: str | int | None
+    notify: Callable[[str], object] | None
+
+
+def table_options(options: PairOptions) -> ReadOptions:
+    """The options that a table without texts has a use for."""
+    return cast(ReadOptions, {k: v for k, v in options.items() if k in ReadOptions.__annotations__})
 
 
 @dataclass(frozen=True)

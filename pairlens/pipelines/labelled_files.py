@@ -2,74 +2,20 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Unpack, cast
+from typing import Any, Unpack
 
 import numpy as np
 
 from pairlens.errors import InputError, PairlensWarning, TextTooLongError
 from pairlens.features.registry import COLUMNS
-from pairlens.io import ReadOptions, Rows, Table, open_pairs, open_table, parse_labels
-from pairlens.io.cells import as_number, as_text, is_blank
-from pairlens.io.messages import Tally, counted, listed, quoted
-
-
-class PairOptions(ReadOptions, total=False):
-    """How to read a pair file: the parameters of `read_pairs`."""
-
-    a: str | int | None
-    b: str | int | None
-    label: str | int | None
-    notify: Callable[[str], object] | None
-
-
-def table_options(options: PairOptions) -> ReadOptions:
-    """The options that a table without texts has a use for."""
-    return cast(ReadOptions, {k: v for k, v in options.items() if k in ReadOptions.__annotations__})
-
-
-def feature_table(table: Table, rows: Rows, names: Sequence[str]) -> np.ndarray:
-    """The named columns as numbers."""
-    if missing := [name for name in names if name not in table.columns]:
-        raise InputError(
-            f"{table.name} lacks the feature columns {listed(missing[:5])}. "
-            "The model takes precomputed features: make them with `pairlens extract`."
-        )
-    if twice := [name for name in names if name in COLUMNS and f"{name}_2" in table.columns]:
-        raise InputError(
-            f"{table.name} has {twice[0]!r} and '{twice[0]}_2'. Keep only the feature."
-        )
-    values = np.empty((len(rows), len(names)), np.float32)
-    for place, name in enumerate(names):
-        cells = rows.cells[name]
-        with np.errstate(over="ignore"):
-            try:
-                values[:, place] = cells
-            except (TypeError, ValueError):  # decimal commas, or no number at all
-                values[:, place] = [as_number(cell) for cell in cells]
-        if not np.isfinite(values[:, place]).all():
-            row = int(np.argmin(np.isfinite(values[:, place])))
-            raise InputError(
-                f"{table.name}, {table.unit} {rows.lines[row]}: {quoted(as_text(cells[row]))} "
-                f"in {quoted(name)} is not a number. Correct or remove the row."
-            )
-    return values
-
-
-@dataclass(frozen=True)
-class NamedTable:
-    """Precomputed features with their names: all that the estimators ask of a DataFrame."""
-
-    values: np.ndarray
-    columns: list[str]
-
-    def to_numpy(self) -> np.ndarray:
-        return self.values
-
-    def __getitem__(self, names: list[str]) -> "NamedTable":
-        return NamedTable(self.values[:, [self.columns.index(name) for name in names]], names)
+from pairlens.io import Rows, Table, open_pairs, open_table, parse_labels
+from pairlens.io.cells import as_text, is_blank
+from pairlens.io.messages import Tally, counted, quoted
+from pairlens.io.pairs import PairOptions, table_options
+from pairlens.pipelines.feature_files import NamedTable, feature_table
 
 
 @dataclass(frozen=True)

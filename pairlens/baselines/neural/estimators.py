@@ -10,9 +10,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_clas
 from sklearn.model_selection import GroupShuffleSplit
 
 from pairlens.ensemble.answers import Answers
+from pairlens.ensemble.class_names import class_numbers
 from pairlens.ensemble.folds import as_seed
 from pairlens.ensemble.inputs import Inputs
-from pairlens.ensemble.labels import Labels, as_column, as_labels, as_scores, class_numbers
+from pairlens.ensemble.labels import Labels, as_column, as_labels, as_scores
 from pairlens.errors import InputError, InputTypeError, MissingExtraError
 from pairlens.features.chunks import Chunk, map_chunks
 from pairlens.features.extractor import Extractor, make_extractor

@@ -3,25 +3,26 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from pairlens.ensemble.folds import Split, make_folds
-from pairlens.ensemble.labels import FEWEST_PAIRS, as_column, as_groups, as_scores, class_numbers
-from pairlens.errors import InputError, InputTypeError, TextTooLongError
+from pairlens.ensemble.labels import as_groups
+from pairlens.errors import InputError, InputTypeError
 from pairlens.features.costs import Costs
-from pairlens.features.inputs import as_pairs
-from pairlens.features.registry import FAMILIES, FAMILY_OF, SETS, select
 from pairlens.parallel import ordered_map
+from pairlens.pipelines.ablation.arguments import (
+    as_families,
+    as_folds,
+    as_studies,
+    as_test_examples,
+)
 from pairlens.pipelines.ablation.result import Ablation, Row
 from pairlens.pipelines.ablation.scoring import Scoring, make_scoring
 from pairlens.pipelines.ablation.studies import FULL, STUDIES, Design, Outputs, curve_sizes
 from pairlens.pipelines.evaluation.metrics import Metric, bootstrap, defined, interval
 from pairlens.pipelines.models.loading import load
-from pairlens.pipelines.models.precomputed import as_table
 from pairlens.pipelines.models.signature import digest, name_features, name_recipe, signature
 from pairlens.pipelines.training.estimators import PairEstimator
 from pairlens.pipelines.training.trainer import Examples, Trainer
@@ -80,18 +81,18 @@ def ablate(
             f"ablate takes one of our two estimators, not a {type(estimator).__name__}. "
             "Another estimator can be its one member: members=[estimator], combine='vote'."
         )
-    trainer, chosen, costs = estimator._trainer(), _studies(studies), Costs()
+    trainer, chosen, costs = estimator._trainer(), as_studies(studies), Costs()
     if trainer.settings.get("min_precision") and trainer.settings["threshold"] is None:
         raise InputError("ablate chooses no thresholds. Set `threshold`, or score by 'roc_auc'.")
     examples, names, classes = trainer.prepare(X, y, groups=groups, costs=costs)
     measure = make_scoring(scoring, classes, trainer.settings.get("threshold"))
-    columns = _families(families, names, trainer)
+    columns = as_families(families, names, trainer)
     if test is None:
-        folds = _folds(cv, examples, trainer)
+        folds = as_folds(cv, examples, trainer)
         splits = [(examples.take(train), examples.take(held)) for train, held in folds]
         scored = examples.take(np.concatenate([held for _, held in folds]))
     else:
-        scored = _test_examples(test, trainer, names, classes, len(examples.target))
+        scored = as_test_examples(test, trainer, names, classes, len(examples.target))
         splits = [(examples, scored)]
 
     sizes = curve_sizes(
@@ -115,93 +116,6 @@ def ablate(
             data=digest(examples.inputs.table, examples.target, scored.inputs.table, scored.target),
         ),
     )
-
-
-def _studies(studies: str | Sequence[str] | None) -> list[str]:
-    studies = studies or STUDIES[:3]
-    given = studies if isinstance(studies, list | tuple) else [studies]
-    names = [name.strip() for item in given for name in str(item).split(",")]
-    if unknown := [name for name in names if name not in (*STUDIES, "all")]:
-        raise InputError(f"There is no study {unknown[0]!r}. Use {', '.join(STUDIES)} or all.")
-    return [study for study in STUDIES if study in names or "all" in names]
-
-
-def _families(families: Any, names: list[str], trainer: Trainer) -> dict[str, list[int]]:
-    """Each family's columns. A precomputed column of no known family is a family of its own."""
-    grouped: dict[str, list[int]] = {}
-    if families is None:
-        own = [FAMILY_OF[name].name if name in FAMILY_OF else name for name in names]
-        for column, family in enumerate(trainer.extractor.families if trainer.extractor else own):
-            grouped.setdefault(family, []).append(column)
-        return grouped
-    if not isinstance(families, Mapping) or not families:
-        raise InputTypeError("families maps names to columns: {'overlap': ['ngram', 'lcs'], ...}.")
-    for family, given in families.items():
-        items = [given] if isinstance(given, str) or not isinstance(given, Iterable) else given
-        grouped[str(family)] = sorted({c for item in items for c in _columns(item, names, family)})
-        if not grouped[str(family)]:
-            raise InputError(f"The family {family!r} has no columns.")
-    return grouped
-
-
-def _columns(item: Any, names: list[str], family: str) -> list[int]:
-    item = getattr(item, "name", item)
-    if isinstance(item, Integral) and 0 <= int(item) < len(names):
-        return [int(item)]
-    wanted = select(item) if item not in names and item in (*FAMILIES, *SETS) else [item]
-    if found := [place for place, name in enumerate(names) if name in wanted]:
-        return found
-    raise InputError(
-        f"The family {family!r} names {item!r}, which is not one of the {len(names)} columns."
-    )
-
-
-def _folds(cv: Any, examples: Examples, trainer: Trainer) -> list[Split]:
-    y, plan = examples.target, trainer.plan
-    if isinstance(cv, Integral) and int(cv) >= 2:
-        folds = make_folds(
-            y, examples.groups, classifies=plan.classifies, count=int(cv), seed=plan.seed
-        )
-    elif hasattr(cv, "get_n_splits"):
-        try:
-            folds = list(cv.split(examples.inputs.table, y, examples.groups))
-        except ValueError as error:
-            raise InputError(f"cv cannot split these rows: {error}") from None
-    elif isinstance(cv, Iterable) and not isinstance(cv, str):
-        folds = [(np.asarray(train), np.asarray(held)) for train, held in cv]
-    else:
-        raise InputError(f"cv must be 2 or more folds, or a splitter; not {cv!r}.")
-    rows = set(range(len(y)))
-    if any(set(train) & set(held) or not {*train, *held} <= rows for train, held in folds):
-        raise InputError("Each fold of cv must be two separate sets of row numbers.")
-    if not folds or np.bincount(np.concatenate([held for _, held in folds])).max() > 1:
-        raise InputError("cv must hold each row out at most once, as KFold does.")
-    for train, _ in folds:
-        if examples.groups is not None and len(set(examples.groups[train])) < 2:
-            raise InputError("A fold leaves one group to train on. Give three or more groups.")
-        counts = np.bincount(y[train], minlength=y.max() + 1) if plan.classifies else [2]
-        if len(train) < FEWEST_PAIRS or min(counts) < 2:
-            raise InputError(
-                f"A fold leaves too little to train on: it needs {FEWEST_PAIRS} rows, and 2 of "
-                "each class. Add labels, or give a test set."
-            )
-    return folds
-
-
-def _test_examples(
-    test: Any, trainer: Trainer, names: list[str], classes: np.ndarray | None, after: int
-) -> Examples:
-    if not isinstance(test, tuple | list) or len(test) != 2:
-        raise InputTypeError("test must be the pairs and their labels: test=(X_test, y_test).")
-    rows = as_pairs(test[0]) if trainer.extractor else as_table(test[0], names)
-    if not len(rows):
-        raise InputError("The test set has no rows.")
-    labels = as_column(test[1], len(rows), "the test set's y")
-    target = as_scores(labels, len(rows)) if classes is None else class_numbers(labels, classes)
-    try:
-        return Examples(trainer.inputs_of(rows), target)
-    except TextTooLongError as error:  # the test rows count on from the training rows
-        raise TextTooLongError(after + error.row, f"in the test set, {error.problem}") from None
 
 
 def _run(design: Design, splits: list[tuple[Examples, Examples]], n_jobs: int | None) -> Outputs:

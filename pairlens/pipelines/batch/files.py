@@ -14,10 +14,11 @@ from pairlens.features.own_vectors import VectorsPath
 from pairlens.features.registry import Selection
 from pairlens.io import LabelReader, PairFile, Rows, Table, check_output, open_pairs, open_table
 from pairlens.io.names import free_names
+from pairlens.io.pairs import PairOptions, table_options
 from pairlens.io.paths import PathLike
 from pairlens.pipelines.batch.jobs import EXPLANATION, Job, Piece, Result
 from pairlens.pipelines.batch.runs import Layout, Run
-from pairlens.pipelines.labelled_files import PairOptions, feature_table, table_options
+from pairlens.pipelines.feature_files import feature_table
 from pairlens.pipelines.models.loading import as_predictor
 from pairlens.pipelines.models.predictor import Predictor
 from pairlens.pipelines.models.signature import name_features

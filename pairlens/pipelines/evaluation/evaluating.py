@@ -1,9 +1,7 @@
 """Measure a model against labels, with intervals."""
 
-import os
-from dataclasses import asdict, dataclass, field
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -11,68 +9,15 @@ from pairlens.ensemble.labels import as_column, as_groups
 from pairlens.errors import InputError
 from pairlens.features.inputs import as_pairs
 from pairlens.pipelines.evaluation import metrics
-from pairlens.pipelines.evaluation.judging import Judged, judge, predictions_of, yes_label
+from pairlens.pipelines.evaluation.judging import Judged, judge
 from pairlens.pipelines.evaluation.metrics import bootstrap, defined, interval
+from pairlens.pipelines.evaluation.predictions import predictions_of
+from pairlens.pipelines.evaluation.result import Evaluation
 from pairlens.pipelines.models.signature import digest, signature
+from pairlens.pipelines.positive_label import yes_label
 from pairlens.progress import stage
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
 _MOST_VALUES = 200  # of `by`
-
-
-@dataclass(frozen=True, repr=False)
-class Evaluation:
-    """The result of `evaluate`. A metric is also `result.pearson` or `result["pearson"]`.
-
-    A figure that is undefined is None, and `notes` says why.
-    """
-
-    n: int
-    metrics: dict[str, float | None]
-    intervals: dict[str, tuple[float, float] | None]  # 95%, by bootstrap
-    notes: list[str]
-    classes: list[Any] | None
-    confusion: list[list[int]] | None  # a row for each true class, a column for each predicted
-    per_class: list[dict[str, Any]] | None
-    worst: list[dict[str, Any]]
-    by: list[dict[str, Any]] | None
-    comparison: dict[str, Any] | None
-    signature: str
-    labels: np.ndarray = field(compare=False)
-    predictions: np.ndarray = field(compare=False)
-
-    def __getitem__(self, key: str) -> Any:
-        return self.metrics[key] if key in self.metrics else self.to_dict()[key]
-
-    def __getattr__(self, name: str) -> Any:
-        if name not in vars(self).get("metrics", ()):
-            raise AttributeError(f"This evaluation has no {name!r}.")
-        return self.metrics[name]
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `pairlens evaluate --json` prints."""
-        parts = {key: value for key, value in asdict(self).items() if value is not None}
-        head = {"n": self.n, **parts.pop("metrics")}
-        return head | {k: v for k, v in parts.items() if not isinstance(v, np.ndarray)}
-
-    def __repr__(self) -> str:
-        from pairlens.reports import evaluation, terminal
-
-        return terminal.as_text(evaluation.page(self.to_dict()))
-
-    def figures(self) -> dict[str, "Figure"]:
-        """The report's plots as Matplotlib figures, by title."""
-        from pairlens.reports import evaluation
-
-        return evaluation.figures(self.to_dict(), self.labels, self.predictions)
-
-    def to_html(self, path: str | os.PathLike[str] | None = None) -> str:
-        """The report as one self-contained page, also written to `path` if that is given."""
-        from pairlens.reports import evaluation, web
-
-        return web.report(evaluation.page(self.to_dict()), self.figures(), path)
 
 
 def evaluate(

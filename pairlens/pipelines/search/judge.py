@@ -8,16 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from pairlens.ensemble.labels import spelling
+from pairlens.ensemble.class_names import spelling
 from pairlens.errors import InputError, InputTypeError
 from pairlens.features.chunks import Chunk, chunks
 from pairlens.features.extractor import Extractor
 from pairlens.features.inputs import Pair
 from pairlens.features.scorers import Scorer
 from pairlens.parallel import ordered_map
-from pairlens.pipelines.evaluation.judging import predictions_of, yes_label
+from pairlens.pipelines.evaluation.predictions import predictions_of
 from pairlens.pipelines.explanation.findings import Findings, Flag
 from pairlens.pipelines.models.loading import as_predictor, is_ours
+from pairlens.pipelines.positive_label import yes_label
 from pairlens.text.stored import Store, StoredAnalyzer
 
 Flags = tuple[Flag, ...]

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from pairlens.errors import InputError
-from pairlens.pipelines.evaluation.judging import yes_label
 from pairlens.pipelines.evaluation.metrics import cut_offs
+from pairlens.pipelines.positive_label import yes_label
 
 _FEWEST_FOUND = 10  # a precision over fewer pairs than this is luck
 
