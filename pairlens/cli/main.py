@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pairlens.cli import describing, domain, learning, scoring, searching
-from pairlens.cli.options import command
+from pairlens.cli.command import command
 from pairlens.version import __version__
 
 # Plain help is several times quicker to show than Rich's.

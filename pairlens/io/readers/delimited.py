@@ -7,7 +7,8 @@ from itertools import chain, dropwhile, islice
 from pairlens.errors import InputError
 from pairlens.io.cells import as_number
 from pairlens.io.names import KNOWN, SINGLE_TEXTS, name_key
-from pairlens.io.readers.header import MAX_TITLE_LINES, has_known_names, read_grid, usual_width
+from pairlens.io.readers.grid import read_grid
+from pairlens.io.readers.header import MAX_TITLE_LINES, has_known_names, usual_width
 from pairlens.io.readers.quoting import NO_DELIMITER, Splitter
 from pairlens.io.readers.records import Content, Options
 from pairlens.io.readers.sampling import take_sample

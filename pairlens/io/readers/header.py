@@ -1,53 +1,17 @@
-"""Finds the header in rows of cells, and holds the rows below it to its width."""
+"""Finds the header in rows of cells, and the names that it gives the columns."""
 
-import re
 import statistics
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from pairlens.errors import InputError
 from pairlens.io.cells import as_number, as_text, is_blank
 from pairlens.io.labels import as_label
-from pairlens.io.limits import MAX_EMPTY_ROWS, check_width
-from pairlens.io.messages import counted, warn
-from pairlens.io.names import KNOWN, TEXT_PAIRS, name_key, unique_names
-from pairlens.io.readers.records import Content, Options, Record
-from pairlens.io.readers.sampling import take_sample
+from pairlens.io.messages import warn
+from pairlens.io.names import KNOWN, TEXT_PAIRS, name_key
+from pairlens.io.readers.records import Options, Record
 
 MAX_TITLE_LINES = 30
-
-_STSB_COLUMNS = ["genre", "file", "year", "id", "score", "sentence1", "sentence2"]
-# Only some of its rows say where their two sentences come from.
-_STSB_SOURCES = ["source1", "source2"]
-
-
-def read_grid(records: Iterable[Record], name: str, options: Options, unit: str) -> Content:
-    """Make a table of rows that may start with title lines and a header."""
-    empty: deque[int] = deque(maxlen=None if options.is_list else 0)
-    rest = _without_empty_rows(records, name, unit, empty)
-    sample = take_sample(rest, lambda record: sum(len(as_text(c)) + 1 for c in record.cells))
-    good = [record for record in sample if not record.problem]
-    if not good:
-        return Content([], chain(sample, rest), unit)
-    check_width(name, max(len(record.cells) for record in good))
-
-    header = _find_header(good, name, options, unit)
-    start = sample.index(header) + 1 if header else 0
-    body = [record.cells for record in sample[start:] if not record.problem]
-    names = _column_names(header.cells if header else None, body)
-    required = len(names)
-    if required == len(_STSB_COLUMNS) and _is_stsb(body):
-        names = (names if header else _STSB_COLUMNS) + _STSB_SOURCES
-    elif not header and required == len(_STSB_COLUMNS + _STSB_SOURCES) and _is_stsb(body):
-        names, required = _STSB_COLUMNS + _STSB_SOURCES, len(_STSB_COLUMNS)
-    rows = _fitted(chain(sample[start:], rest), names, required)
-    if len(names) == 1:
-        rows = _with_empty_rows(rows, empty, header.line if header else 0)
-    return Content(
-        unique_names(names), rows, unit, has_header=bool(header), title_lines=max(start - 1, 0)
-    )
 
 
 def has_known_names(cells: Sequence[Any], asked: Sequence[str] = ()) -> bool:
@@ -69,40 +33,15 @@ def usual_width(rows: Iterable[Sequence[Any]]) -> int:
     return max(widths, key=lambda width: (widths[width], width), default=0)
 
 
-def _with_empty_rows(records: Iterable[Record], empty: deque[int], after: int) -> Iterator[Record]:
-    for record in records:
-        while empty and empty[0] < record.line:
-            if (line := empty.popleft()) > after:
-                yield Record(line, [""])
-        yield record
-
-
-def _without_empty_rows(
-    records: Iterable[Record], name: str, unit: str, empty: deque[int]
-) -> Iterator[Record]:
-    """The lines of those left out go into `empty`."""
-    run = 0
-    for record in records:
-        if record.problem or not all(map(is_blank, record.cells)):
-            run = 0
-            yield record
-        elif (run := run + 1) > MAX_EMPTY_ROWS:
-            raise InputError(
-                f"{name}, {unit} {record.line}: over {MAX_EMPTY_ROWS:,} empty rows follow one "
-                "another. Remove them."
-            )
-        else:
-            empty.append(record.line)
-
-
-def _find_header(good: list[Record], name: str, options: Options, unit: str) -> Record | None:
+def find_header(good: list[Record], name: str, options: Options, unit: str) -> Record | None:
+    """The header among the first sound rows, if there is one. A doubtful choice is warned of."""
     if options.header is False:
         return None
     width = usual_width(record.cells for record in good)
     usual = [record.cells for record in good if len(record.cells) == width]
     fullest = max(map(_filled, usual))
     # A header that is known to be there may lack a cell for the row numbers.
-    narrowest = max(map(_extent, usual)) - bool(options.header)
+    narrowest = max(map(extent, usual)) - bool(options.header)
     top = good[: MAX_TITLE_LINES + 1]
     # A title has fewer cells than the table, or fills only one of them.
     first = next(
@@ -186,52 +125,23 @@ def _filled(cells: Sequence[Any]) -> int:
     return sum(not is_blank(cell) for cell in cells)
 
 
-def _extent(cells: Sequence[Any]) -> int:
+def extent(cells: Sequence[Any]) -> int:
+    """The number of cells up to the last that is not blank."""
     return max((i for i, cell in enumerate(cells, 1) if not is_blank(cell)), default=0)
 
 
-def _column_names(header: list[Any] | None, body: list[list[Any]]) -> list[Any]:
+def column_names(header: list[Any] | None, body: list[list[Any]]) -> list[Any]:
     """One name for each column, blank where it has none, without empty columns at the end."""
     if header is None:
         width = usual_width(body)
-        used = max(_extent(row) for row in body if len(row) == width)
+        used = max(extent(row) for row in body if len(row) == width)
         return [""] * min(width, max(used, 2))
     if _numbers_its_columns(header):
         return [""] * len(header)
     # R heads the row numbers with no cell at all.
     numbered = (row[0] == str(i) and len(row) == len(header) + 1 for i, row in enumerate(body, 1))
-    if len(body) > 1 and all(numbered) and any(_extent(row) > len(header) for row in body):
+    if len(body) > 1 and all(numbered) and any(extent(row) > len(header) for row in body):
         return ["", *header]
     if usual_width(body) < len(header):
-        return header[: _extent(header)]
-    return header[: max(_extent(row[: len(header)]) for row in [header, *body])]
-
-
-def _is_stsb(body: list[list[Any]]) -> bool:
-    matches = sum(
-        len(row) >= len(_STSB_COLUMNS)
-        and re.match(r"main-\w+|captions?$|news$|forums?$", as_text(row[0])) is not None
-        and re.match(r"20\d\d", as_text(row[2])) is not None
-        and as_text(row[3]).isdigit()
-        for row in body
-    )
-    return matches > len(body) / 2
-
-
-def _fitted(records: Iterable[Record], names: list[Any], required: int) -> Iterator[Record]:
-    width = len(names)
-    for record in records:
-        line, cells, problem = record
-        if problem:
-            yield record
-        elif len(cells) < required or (len(cells) > width and _extent(cells) > width):
-            problem = f"it has {counted(len(cells), 'cell')}, not {required}"
-            if len(cells) > width:
-                problem += "; a text that holds the delimiter needs quotes around it"
-            yield Record(line, [], problem)
-        elif width > 2 and cells[1:width] == names[1:] and any(names[1:]):
-            yield Record(line, [], "it repeats the header")
-        elif len(cells) == width:
-            yield record
-        else:
-            yield Record(line, cells[:width] + [""] * (width - len(cells)))
+        return header[: extent(header)]
+    return header[: max(extent(row[: len(header)]) for row in [header, *body])]

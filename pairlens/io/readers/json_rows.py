@@ -12,7 +12,7 @@ from pairlens.io.limits import MAX_EMPTY_ROWS, MAX_JSON_DEPTH, MAX_LINE_CHARACTE
 from pairlens.io.messages import listed, quoted, warn
 from pairlens.io.names import unique_names
 from pairlens.io.readers.decoding import UNDECODABLE, whole_lines
-from pairlens.io.readers.header import read_grid
+from pairlens.io.readers.grid import read_grid
 from pairlens.io.readers.records import Content, Options, Record
 from pairlens.io.readers.sampling import take_sample
 

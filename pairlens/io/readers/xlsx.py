@@ -11,7 +11,8 @@ from pairlens.errors import InputError
 from pairlens.io.cells import tidy
 from pairlens.io.messages import listed, quoted
 from pairlens.io.readers.damage import ZIP_ERRORS, reporting_damage
-from pairlens.io.readers.header import has_known_names, read_grid
+from pairlens.io.readers.grid import read_grid
+from pairlens.io.readers.header import has_known_names
 from pairlens.io.readers.records import Content, Options, Record
 
 _MAX_XML_BYTES = 2 << 30
