@@ -2,16 +2,23 @@
 
 import numpy as np
 
+from pairlens.features.chunks import chunks
 from pairlens.features.extractor import Extractor
-from pairlens.features.scorers import common_component
+from pairlens.features.scorers import first_direction, sif_vectors
 from pairlens.lexicon.tables import table_path
 from scripts.datasets import benchmark, treebank
+
+
+def common_component(texts: list[str]) -> np.ndarray:
+    """What the SIF vectors of a background corpus have in common."""
+    batches = map(Extractor(()).batch, chunks([(text, text) for text in texts]))
+    return first_direction(np.concatenate([sif_vectors(batch) for batch in batches]))
 
 
 def main() -> None:
     texts = [sentence.text for sentence in treebank("train")]
     texts += sorted({premise for premise, _ in benchmark("snli", "train").X})[::4]
-    np.savez_compressed(table_path("component"), component=common_component(Extractor(()), texts))
+    np.savez_compressed(table_path("component"), component=common_component(texts))
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from numba import njit
 
 from pairlens.lexicon.frequency import load_frequencies
 from pairlens.lexicon.lemmas import base_form, commonness
-from pairlens.lexicon.tables import code_points, table_path
+from pairlens.lexicon.tables import table_path
 from pairlens.ragged import offsets_of
 from pairlens.text import labeller, parser, tagger
 from pairlens.text.analysis import Tag, relation_number
@@ -22,7 +22,7 @@ from pairlens.text.cleaning import clean
 from pairlens.text.lemmatizer import lemmatize
 from pairlens.text.perceptron import add_weights, best_class, weight_rows
 from pairlens.text.spelling import WORD, WordClasses, spellings
-from pairlens.text.tokenizer import Tokens
+from pairlens.text.tokenizer import Tokens, code_points
 from scripts.datasets import TreebankSentence, treebank
 
 # Rows and classes.

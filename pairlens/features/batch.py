@@ -11,13 +11,13 @@ from pairlens.features.conflicts.sides import sides_of
 from pairlens.features.cosines import word_cosines
 from pairlens.features.overlap import ngram_counts
 from pairlens.features.words import Words, count_per_text, words_of
-from pairlens.lexicon.tables import code_points
 from pairlens.lexicon.vectors import VectorSource, WordVectors
 from pairlens.lexicon.word_types import word_types
 from pairlens.lexicon.wordnet import load_dictionary
 from pairlens.ragged import Ragged, offsets_of, ranges
 from pairlens.text.analysis import Analyzer, number_strings
 from pairlens.text.phrases import join_phrases
+from pairlens.text.tokenizer import code_points
 
 Part = TypeVar("Part")
 

@@ -5,8 +5,8 @@ import numpy as np
 from pairlens.compiling import kernel
 from pairlens.features.aligner import GENERAL
 from pairlens.features.batch import PairBatch
+from pairlens.hashing import mix
 from pairlens.ragged import Ragged, offsets_of
-from pairlens.text.perceptron import mix
 
 _ONLY_A, _ONLY_B, _CROSS, _BIGRAM = range(1, 5)
 _MOST_CROSSED = 12  # words of each side

@@ -3,8 +3,8 @@
 import numpy as np
 
 from pairlens.compiling import kernel
+from pairlens.hashing import mix
 from pairlens.ragged import Ragged
-from pairlens.text.perceptron import mix
 
 
 @kernel

@@ -12,10 +12,12 @@ from pathlib import Path
 
 import numpy as np
 
+from pairlens.cache import cache_folder
+from pairlens.compression import open_unpacked
 from pairlens.errors import FileAccessError, InputError, InputTypeError, MissingFileError
 from pairlens.lexicon.frequency import SIF_A, load_frequencies
 from pairlens.lexicon.vector_file import MAGIC, VectorFile, write_vectors
-from pairlens.lexicon.vector_formats import open_unpacked, read_entries
+from pairlens.lexicon.vector_formats import read_entries
 from pairlens.progress import stage
 from pairlens.text.cleaning import clean
 
@@ -62,13 +64,6 @@ def _open(path: str) -> VectorFile:
             f"Cannot use the vectors {path}: {error}. They are converted into {cache_folder()}; "
             "set PAIRLENS_CACHE to use another folder."
         ) from error
-
-
-def cache_folder() -> Path:
-    """Where converted vectors are kept."""
-    from platformdirs import user_cache_path
-
-    return Path(os.environ.get("PAIRLENS_CACHE") or user_cache_path("pairlens"))
 
 
 @lru_cache(maxsize=4)

@@ -37,12 +37,6 @@ def first_direction(vectors: np.ndarray) -> np.ndarray:
     return direction * np.sign(direction.sum() or 1)
 
 
-def common_component(extractor: Extractor, texts: list[str]) -> np.ndarray:
-    """What the SIF vectors of a background corpus have in common."""
-    batches = map(extractor.batch, chunks([(text, text) for text in texts]))
-    return first_direction(np.concatenate([sif_vectors(batch) for batch in batches]))
-
-
 def fitted_component(extractor: Extractor, pairs: Sequence[Pair]) -> np.ndarray:
     """As Arora et al. find it: in the weighted means of the very texts, repeats and all."""
     means = []

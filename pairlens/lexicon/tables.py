@@ -12,11 +12,6 @@ from pairlens.errors import MissingFileError
 DATA = Path(__file__).resolve().parent.parent / "data"
 
 
-def code_points(text: str) -> np.ndarray:
-    """The characters of `text` as numbers."""
-    return np.frombuffer(bytearray(text.encode("utf-32-le")), np.int32)
-
-
 def pack_strings(strings: Iterable[str]) -> np.ndarray:
     """Strings without line breaks as one array of bytes."""
     return np.frombuffer("\n".join(strings).encode(), np.uint8)

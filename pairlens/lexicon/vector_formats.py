@@ -1,51 +1,20 @@
 """Read other programs' word vectors: GloVe, word2vec text and binary, and fastText's .vec."""
 
-import bz2
-import gzip
-import lzma
 import re
-import zipfile
-import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from itertools import chain, count
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 
+from pairlens.compression import open_unpacked
 from pairlens.errors import InputError
 
 Entry = tuple[str, np.ndarray]
-_OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _FASTTEXT_MODEL = (793712314).to_bytes(4, "little")
 _LONGEST_LINE, WIDEST = 2**20, 2**14
 _NUMBER = re.compile(rb"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
-
-
-@contextmanager
-def open_unpacked(path: Path) -> Iterator[IO[bytes]]:
-    """A file, or the content of a gzip, bz2 or xz file or of a zip that holds one."""
-    with ExitStack() as stack:
-        try:
-            file = stack.enter_context(path.open("rb"))
-            start = file.peek(6)
-            if start.startswith(b"PK\3\4"):
-                archive = stack.enter_context(zipfile.ZipFile(file))
-                if len(names := archive.namelist()) != 1:
-                    raise InputError(f"{path} holds {len(names)} files. Unpack it, and name one.")
-                try:
-                    member = stack.enter_context(archive.open(names[0]))
-                except RuntimeError as error:  # encrypted, or packed by an unknown method
-                    raise InputError(f"Cannot open {path} ({error}). Unpack it.") from None
-                yield member
-                return
-            opener = next((o for magic, o in _OPENERS.items() if start.startswith(magic)), None)
-            yield stack.enter_context(opener(file)) if opener else file
-        except (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, gzip.BadGzipFile):
-            raise InputError(
-                f"{path} is cut short or damaged. Copy or download it again."
-            ) from None
 
 
 def read_entries(path: Path) -> Iterator[Entry]:

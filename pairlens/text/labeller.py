@@ -3,8 +3,9 @@
 import numpy as np
 
 from pairlens.compiling import kernel, step
+from pairlens.hashing import mix
 from pairlens.text.analysis import RELATIONS, Tag
-from pairlens.text.perceptron import add_weights, best_class, mix, templates, weight_rows
+from pairlens.text.perceptron import add_weights, best_class, templates, weight_rows
 from pairlens.text.spelling import SUFFIX2, WORD
 
 # w word, t tag, x suffix; h is the head, g its head, p and n the tokens before and after.

@@ -9,21 +9,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from pairlens.compiling import step
-
-_ODD = np.uint64(0x9E3779B97F4A7C15)
+from pairlens.hashing import mix
 
 
 def templates(atoms: Sequence[str], features: str) -> np.ndarray:
     """Features written as "atom+atom ..." as rows of three atom numbers; atom 0 is constant."""
     joined = [[atoms.index(name) for name in feature.split("+")] for feature in features.split()]
     return np.array([row + [0] * (3 - len(row)) for row in joined], np.int64)
-
-
-@step
-def mix(seed: int, value: int) -> int:
-    """Fold `value` into the hash `seed`; the result has 62 bits."""
-    bits = (np.uint64(seed) ^ np.uint64(value)) * _ODD
-    return np.int64((bits ^ (bits >> np.uint64(29))) >> np.uint64(2))  # type: ignore[return-value]
 
 
 @step

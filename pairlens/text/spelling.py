@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pairlens.compiling import kernel, step
-from pairlens.text.perceptron import mix
+from pairlens.hashing import mix
 from pairlens.text.tokenizer import Tokens
 
 WORD, PREFIX, SUFFIX1, SUFFIX2, SUFFIX3, SHAPE, CLASS = range(7)

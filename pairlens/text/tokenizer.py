@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from pairlens.compiling import kernel
-from pairlens.lexicon.tables import code_points
 from pairlens.ragged import offsets_of
 
 # \w leaves out the vowel signs and other marks of many scripts.
@@ -60,6 +59,11 @@ class Tokenized(NamedTuple):
     strings: list[str]  # each token as it was written
     offsets: np.ndarray  # each text's first token
     text_starts: np.ndarray  # each text's first character
+
+
+def code_points(text: str) -> np.ndarray:
+    """The characters of `text` as numbers."""
+    return np.frombuffer(bytearray(text.encode("utf-32-le")), np.int32)
 
 
 @kernel

@@ -7,8 +7,8 @@ from rapidfuzz.distance import OSA
 
 from pairlens.features.aligner import REASONS, Settings, is_one_slip
 from pairlens.features.matching import match_greedily
-from pairlens.lexicon.tables import code_points
 from pairlens.ragged import Ragged, offsets_of
+from pairlens.text.tokenizer import code_points
 from tests.features.textbook import analyse, greedy, texts
 
 

@@ -9,8 +9,8 @@ from pairlens.features.batch import PairBatch
 from pairlens.features.family import Column, Family
 from pairlens.features.overlap import dice, ngram_counts
 from pairlens.features.words import Words
+from pairlens.hashing import mix
 from pairlens.ragged import Ragged
-from pairlens.text.perceptron import mix
 
 DECAY = 0.4  # each further node of a fragment counts this much (Collins and Duffy 2001)
 _CEILING = 1e100  # a node with a thousand children would overflow

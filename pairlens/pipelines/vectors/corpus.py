@@ -9,8 +9,8 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
+from pairlens.compression import open_unpacked
 from pairlens.errors import FileAccessError, InputError, MissingFileError, PairlensWarning
-from pairlens.lexicon.vector_formats import open_unpacked
 from pairlens.limits import MOST_CHARACTERS
 from pairlens.text.cleaning import clean
 from pairlens.text.tokenizer import tokenize
