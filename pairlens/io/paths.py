@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from pairlens.compression import SUFFIXES
 from pairlens.errors import FileAccessError, InputError, PairlensError
 
 PathLike = str | os.PathLike[str]
@@ -22,7 +23,7 @@ def table_format(path: PathLike) -> tuple[str, str | None]:
     if extension in _BINARY_FORMATS:
         return _BINARY_FORMATS[extension], None
     compression = None
-    if extension in (".gz", ".bz2", ".xz"):
+    if extension in SUFFIXES:
         compression, extension = extension, os.path.splitext(stem)[1]
     if extension not in _TEXT_FORMATS:
         raise InputError(

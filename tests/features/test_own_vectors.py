@@ -84,6 +84,11 @@ def test_a_bad_file_is_named(content, message, tmp_path):
         own_vectors(tmp_path / "v")
 
 
+def test_a_first_word_that_starts_like_bz2_is_a_word(tmp_path):
+    (tmp_path / "v").write_bytes(b"BZh 3 4\ndog 1 2\n")
+    assert own_vectors(tmp_path / "v").open().embed(["bzh"]).lengths.tolist() == [5]
+
+
 def test_a_file_is_converted_once_until_it_changes(tmp_path, monkeypatch):
     path, calls, convert = glove(tmp_path / "v"), [], module._convert
     monkeypatch.setattr(module, "_convert", lambda *paths: calls.append(paths) or convert(*paths))

@@ -5,6 +5,7 @@ import zipfile
 from contextlib import ExitStack
 from itertools import chain
 
+from pairlens.compression import decompressor_of
 from pairlens.errors import InputError
 from pairlens.io.limits import check_unpacked_size
 from pairlens.io.readers.damage import ZIP_ERRORS, reporting_damage
@@ -20,7 +21,6 @@ from pairlens.io.readers.source import Source
 _UNSUPPORTED = {
     rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as plain xlsx or CSV",
     rb"\x28\xb5\x2f\xfd": "compressed with Zstandard. Unpack it first",
-    rb"\x1f\x8b|\xfd7zXZ|BZh[1-9]1AY&SY": "compressed twice. Unpack it first",
     rb"(?s).{257}ustar[\x00 ][0 ][0\x00]": "a tar archive. Unpack it first",
     rb"%PDF-": "a PDF. Save the table as CSV or xlsx",
     rb"(?i)\s*<(!doctype html|\?xml |html>\s*<)": "HTML or XML. Save the table as CSV or xlsx",
@@ -29,6 +29,8 @@ _UNSUPPORTED = {
 
 def read_content(source: Source, options: Options, stack: ExitStack) -> Content:
     """Open the table in `source`. Whatever is opened is closed by `stack`."""
+    if decompressor_of(source.head):
+        raise InputError(f"{source.name} is compressed twice. Unpack it first.")
     for magic, reason in _UNSUPPORTED.items():
         if re.match(magic, source.head):
             raise InputError(f"{source.name} is {reason}.")

@@ -1,7 +1,5 @@
 """The bytes of a file or of standard input, decompressed."""
 
-import bz2
-import gzip
 import io
 import lzma
 import os
@@ -11,10 +9,10 @@ import stat
 import sys
 import tempfile
 import zlib
-from collections.abc import Callable
 from contextlib import ExitStack
 from typing import IO, Any
 
+from pairlens.compression import decompressor_of
 from pairlens.errors import (
     FileAccessError,
     InputError,
@@ -26,11 +24,6 @@ from pairlens.io.limits import check_unpacked_size
 from pairlens.io.paths import PathLike
 
 _HEAD_BYTES = 1 << 16
-_DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
-    rb"\xfd7zXZ\x00": lzma.open,
-}
 
 
 class _Stream(io.RawIOBase):
@@ -82,10 +75,9 @@ class Source:
             status = os.fstat(self._file.fileno())
             self._size = status.st_size if stat.S_ISREG(status.st_mode) else None
         self._stream = self._raw = _Stream(self._file, self.name)
-        for magic, decompressor in _DECOMPRESSORS.items():
-            if re.match(magic, self._raw.head):
-                unpacked = stack.enter_context(decompressor(io.BufferedReader(self._raw)))
-                self._stream = _Stream(unpacked, self.name, self._raw)
+        if decompressor := decompressor_of(self._raw.head):
+            unpacked = stack.enter_context(decompressor(io.BufferedReader(self._raw)))
+            self._stream = _Stream(unpacked, self.name, self._raw)
         self.head, self.extension = self._stream.head, extension_of(self.name)
         self.stream = io.BufferedReader(self._stream, _HEAD_BYTES)
 

@@ -9,15 +9,13 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from pairlens.compression import open_unpacked
+from pairlens.compression import SUFFIXES, open_unpacked
 from pairlens.errors import FileAccessError, InputError, MissingFileError, PairlensWarning
 from pairlens.limits import MOST_CHARACTERS
 from pairlens.text.cleaning import clean
 from pairlens.text.tokenizer import tokenize
 
-_TEXT_ENDINGS = tuple(
-    f"{text}{packed}" for text in (".txt", ".md") for packed in ("", ".gz", ".bz2", ".xz")
-)
+_TEXT_ENDINGS = tuple(f"{text}{packed}" for text in (".txt", ".md") for packed in ("", *SUFFIXES))
 
 
 def corpus_files(sources: Iterable[str | os.PathLike[str]]) -> list[Path]:
