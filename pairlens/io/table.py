@@ -48,23 +48,20 @@ class Table:
     name : the path, or "standard input".
     columns : the unique column names.
     types : what `write_table` needs to keep the columns' types.
-    metadata : that of a Parquet schema.
     unit : what `Rows.lines` counts, "line" or "row".
     has_header : whether the file names its columns.
     title_lines : how many rows above the header were passed over.
     preview : the first good rows, which `chunks` gives too.
-    skipped : the bad rows passed over so far.
     """
 
     def __init__(self, source: Source, content: Content, *, skip_bad_rows: bool) -> None:
         self.name = source.name
         self.columns = content.columns
         self.types = content.types
-        self.metadata = content.metadata
         self.unit = content.unit
         self.has_header = content.has_header
         self.title_lines = content.title_lines
-        self.skipped = Tally()
+        self._skipped = Tally()
         self._source = source
         self._row_count = content.row_count
         self._skip_bad_rows = skip_bad_rows
@@ -123,17 +120,17 @@ class Table:
             if not problem:
                 yield record
             elif self._skip_bad_rows:
-                self.skipped.add(record.line)
+                self._skipped.add(record.line)
                 self._first_problem = self._first_problem or problem
             else:
                 raise InputError(
                     f"{self.name}, {self.unit} {record.line}: {problem}. "
                     "Correct the row, or leave it out with --skip-bad-rows."
                 )
-        if self.skipped.count:
+        if self._skipped.count:
             warn(
-                f"{self.name}: skipped {counted(self.skipped.count, 'bad row')} "
-                f"({self.skipped.places(self.unit)}). The first: {self._first_problem}."
+                f"{self.name}: skipped {counted(self._skipped.count, 'bad row')} "
+                f"({self._skipped.places(self.unit)}). The first: {self._first_problem}."
             )
 
     def _rows(self, records: list[Record]) -> Rows:
@@ -167,9 +164,3 @@ def open_table(source: PathLike, **options: Unpack[ReadOptions]) -> AbstractCont
     Cells of delimited text are strings. Cells of JSON, Parquet, xlsx and npz keep their types.
     """
     return open_with(source, Options(**options))
-
-
-def read_table(source: PathLike, **options: Unpack[ReadOptions]) -> Rows:
-    """Read all the rows of a table. For a large one, use `open_table`."""
-    with open_table(source, **options) as table:
-        return next(table.chunks(None), None) or Rows({name: [] for name in table.columns}, [])

@@ -13,7 +13,6 @@ import numpy as np
 from pairlens.compiling import step
 from pairlens.lexicon.wordnet import VERB, WordNet
 
-MEASURES = ("wordnet_path", "leacock_chodorow", "resnik", "jiang_conrath", "lin")
 NOUN_DEPTH, VERB_DEPTH = 19, 13  # of the taxonomies; the verbs' includes their shared root
 MOST_INFORMATION = 13.0  # nats; no sense has more
 _UNMARKED = 127
@@ -56,7 +55,7 @@ def unmark(wordnet: WordNet, senses: np.ndarray, marks: Marks) -> None:
 def measure(
     wordnet: WordNet, senses: np.ndarray, part: int, marks: Marks
 ) -> tuple[float, float, float, float, float]:
-    """Each of `MEASURES`, at its best over `senses` and the marked senses.
+    """Path, Leacock-Chodorow, Resnik, Jiang-Conrath and Lin, each at its best over the senses.
 
     Leacock-Chodorow and Resnik are divided by their greatest values. Jiang-Conrath is
     1 / (1 + distance), because the usual 1 / distance has no bound.

@@ -24,7 +24,6 @@ class WordNet(NamedTuple):
     opposites: Ragged  # sense -> senses that hold an antonym of one of its lemmas
     antonyms: Ragged  # lemma -> lemmas
     derived: Ragged  # lemma -> lemmas of the same root, as "decide" and "decision"
-    categories: np.ndarray  # sense -> number of its lexicographer file
 
 
 class Dictionary(NamedTuple):

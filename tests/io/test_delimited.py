@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from pairlens.errors import InputError, PairlensWarning
-from pairlens.io import open_table, read_pairs, read_table
+from pairlens.io import open_table, read_pairs
+from tests.io.reading import read_table
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -12,7 +12,8 @@ import pytest
 import xlsxwriter
 
 from pairlens.errors import FileAccessError, InputError, MissingFileError, PairlensError
-from pairlens.io import read_pairs, read_table, write_table
+from pairlens.io import read_pairs, write_table
+from tests.io.reading import read_table
 
 CAPPED_READ = """
 import resource, sys

@@ -11,7 +11,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from pairlens.errors import InputError
-from pairlens.io import open_pairs, open_table, read_table, write_table
+from pairlens.io import open_pairs, write_table
+from tests.io.reading import read_table
 
 FORMATS = ["csv", "tsv.gz", "csv.bz2", "jsonl", "jsonl.xz", "parquet", "xlsx", "npz"]
 TEXTS = ["=1+1", "'=1", 'a "b",\tc', "x\ny", "007", "é😀", "<r>&</r>", "-5", " x", "_x0041_"]
@@ -107,8 +108,7 @@ def test_a_late_fraction_makes_the_whole_label_column_float(tmp_path):
 
 def test_parquet_carries_metadata(tmp_path):
     path = write(tmp_path / "t.parquet", {"n": [1]}, metadata={"set": "classic", "names": ["x"]})
-    with open_table(path) as table:
-        assert table.metadata == {"set": "classic", "names": '["x"]'}
+    assert pq.read_schema(path).metadata == {b"set": b"classic", b"names": b'["x"]'}
 
 
 def test_npz_opens_in_numpy_without_pickle(tmp_path):

@@ -9,7 +9,8 @@ import pytest
 import xlsxwriter
 
 from pairlens.errors import InputError, PairlensWarning
-from pairlens.io import read_pairs, read_table
+from pairlens.io import read_pairs
+from tests.io.reading import read_table
 
 ROWS = [{"a": "x one", "b": "y one", "label": 1}, {"a": "x two", "b": "y two", "label": 0}]
 PAIRS = [("x one", "y one"), ("x two", "y two")]

@@ -18,9 +18,9 @@ import pyarrow.parquet as pq
 import pytest
 
 import pairlens
-from pairlens.io import read_table
 from pairlens.pipelines.batch.checkpoints import Checkpoints
 from pairlens.pipelines.batch.jobs import Job, Result
+from tests.io.reading import read_table
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, fork and resource limits")
 

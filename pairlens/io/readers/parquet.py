@@ -30,10 +30,6 @@ def read_parquet(file: IO[bytes], name: str) -> Content:
             _records(parquet, name),
             "row",
             types=dict(zip(columns, schema.types, strict=True)),
-            metadata={
-                key.decode(errors="replace"): value.decode(errors="replace")
-                for key, value in (schema.metadata or {}).items()
-            },
             row_count=parquet.metadata.num_rows,
         )
 

@@ -37,6 +37,5 @@ class Content:
     has_header: bool = True
     title_lines: int = 0
     types: dict[str, Any] = field(default_factory=dict)
-    metadata: dict[str, str] = field(default_factory=dict)
     # For formats that are not read from front to back.
     row_count: int | None = None

@@ -1,0 +1,8 @@
+"""Read a whole table back, to check what was written or parsed."""
+
+from pairlens.io import Rows, open_table
+
+
+def read_table(source):
+    with open_table(source) as table:
+        return next(table.chunks(None), None) or Rows({name: [] for name in table.columns}, [])
