@@ -12,12 +12,12 @@ from xlsxwriter.exceptions import FileCreateError
 
 from pairlens.errors import InputError
 from pairlens.io.cells import as_text
+from pairlens.io.limits import MAX_COLUMNS
 from pairlens.io.messages import quoted
 from pairlens.io.writers.column_types import Chunk, as_list
 from pairlens.io.writers.spool import Spool
 
 MAX_ROWS = 1_048_575
-_MAX_COLUMNS = 16_384
 _MAX_CELL_CHARACTERS = 32_767
 _DATE_FORMATS = {
     datetime.date: "yyyy-mm-dd",
@@ -29,9 +29,9 @@ _DATE_FORMATS = {
 def check_fit(chunk: Chunk, spool: Spool, name: str) -> None:
     """Refuse, as soon as it shows in the latest chunk, what Excel would cut off."""
     remedy = "Write CSV or Parquet instead."
-    if spool.row_count > MAX_ROWS or len(chunk) > _MAX_COLUMNS:
+    if spool.row_count > MAX_ROWS or len(chunk) > MAX_COLUMNS:
         raise InputError(
-            f"{name}: a sheet holds {MAX_ROWS:,} rows of {_MAX_COLUMNS:,} columns. {remedy}"
+            f"{name}: a sheet holds {MAX_ROWS:,} rows of {MAX_COLUMNS:,} columns. {remedy}"
         )
     for title, column in chunk.items():
         # Excel counts UTF-16 units, of which a character has one or two.

@@ -5,14 +5,13 @@ from dataclasses import asdict, dataclass, fields
 from typing import TYPE_CHECKING, Any
 
 from pairlens.io import write_table, write_text
+from pairlens.io.paths import PathLike
 from pairlens.io.writers.delimited import DelimitedWriter
 from pairlens.pipelines.frames import as_frame
 from pairlens.reports import ablation, markup, terminal
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-Path = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -57,25 +56,25 @@ class Ablation:
         """The rows as a pandas DataFrame."""
         return as_frame(self._columns())
 
-    def to_csv(self, path: Path | None = None) -> str:
+    def to_csv(self, path: PathLike | None = None) -> str:
         lines: list[str] = []
         DelimitedWriter(lines.append, ",", raw=False)(self._columns())
         return write_text(path, "".join(lines))
 
-    def to_markdown(self, path: Path | None = None) -> str:
+    def to_markdown(self, path: PathLike | None = None) -> str:
         return write_text(path, markup.markdown(ablation.whole_grid(self.to_dict())))
 
-    def to_latex(self, path: Path | None = None) -> str:
+    def to_latex(self, path: PathLike | None = None) -> str:
         """A `tabular` for the booktabs package."""
         return write_text(path, markup.latex(ablation.whole_grid(self.to_dict())))
 
-    def to_html(self, path: Path | None = None) -> str:
+    def to_html(self, path: PathLike | None = None) -> str:
         """One self-contained page, with the plots."""
         from pairlens.reports import web
 
         return web.report(ablation.page(self.to_dict()), self.figures(), path)
 
-    def write(self, path: Path) -> None:
+    def write(self, path: PathLike) -> None:
         """Write the rows as the extension says: .md, .tex, or any table format."""
         extension = os.path.splitext(path)[1].lower()
         if extension in (".md", ".tex"):

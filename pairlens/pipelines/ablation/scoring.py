@@ -13,6 +13,7 @@ from sklearn.metrics import get_scorer, get_scorer_names
 from pairlens.errors import InputError
 from pairlens.pipelines.evaluation import metrics
 from pairlens.pipelines.evaluation.metrics import Metric
+from pairlens.pipelines.models.predictor import chosen_classes
 
 _FOR_SCORES = ("pearson", "spearman", "rmse")
 _FOR_CLASSES = ("accuracy", "f1_macro")
@@ -57,9 +58,7 @@ def make_scoring(scoring: Any, classes: np.ndarray | None, threshold: float | No
     """By default Pearson's r for scores, and accuracy for classes."""
 
     def decide(outputs: np.ndarray) -> np.ndarray:
-        if classes is None:
-            return outputs[:, 0]
-        return outputs.argmax(axis=1) if threshold is None else (outputs[:, 1] >= threshold) * 1
+        return outputs[:, 0] if classes is None else chosen_classes(outputs, threshold)
 
     ours: tuple[str, ...] = _FOR_SCORES if classes is None else _FOR_CLASSES
     if classes is not None and len(classes) == 2:

@@ -6,7 +6,6 @@ import json
 import math
 import os
 import zipfile
-import zlib
 from collections.abc import Mapping
 from typing import IO, Any
 
@@ -20,9 +19,6 @@ _LARGEST_MANIFEST = 10**7  # bytes
 _LARGEST = 2 * 10**9  # bytes, unpacked
 _SMALL = 10**8  # bytes, unpacked: below this, any ratio of compression is harmless
 _HIGHEST_RATIO = 100
-
-#: What reading a file that is not a sound zip can raise, besides ValueError.
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError)
 
 
 def checksum(manifest: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> str:
@@ -52,7 +48,7 @@ def write_archive(
 
 
 def read_archive(file: IO[bytes]) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-    """The manifest and the arrays. Raises ValueError, or one of `DAMAGE`."""
+    """The manifest and the arrays. Raises one of `ZIP_ERRORS` for a damaged file."""
     packed = file.seek(0, os.SEEK_END)
     with zipfile.ZipFile(file) as archive:
         entries = {entry.filename: entry for entry in archive.infolist()}

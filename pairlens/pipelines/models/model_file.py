@@ -24,7 +24,8 @@ from pairlens.features.networks import Network
 from pairlens.features.own_vectors import OwnVectors, VectorsPath, own_vectors
 from pairlens.features.registry import COLUMNS
 from pairlens.features.scorers import Scorer
-from pairlens.pipelines.models.archive import DAMAGE, checksum, read_archive, write_archive
+from pairlens.io.readers.damage import ZIP_ERRORS
+from pairlens.pipelines.models.archive import checksum, read_archive, write_archive
 from pairlens.pipelines.models.baselines import baseline_predictor
 from pairlens.pipelines.models.network_file import describe_network, rebuild_network
 from pairlens.pipelines.models.predictor import Predictor, check_threshold
@@ -174,7 +175,7 @@ def read_model(path: Path, vectors: VectorsPath = None) -> Predictor:
         ArithmeticError,
         SyntaxError,
         TokenError,
-        *DAMAGE,
+        *ZIP_ERRORS,
     ) as error:
         reason = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
         raise InputError(

@@ -28,6 +28,13 @@ def check_threshold(threshold: Any, n_classes: int) -> float | None:
     return float(threshold)
 
 
+def chosen_classes(probabilities: np.ndarray, threshold: float | None) -> np.ndarray:
+    """Each row's class number. Without a threshold, a tie goes to the first class."""
+    if threshold is None:
+        return probabilities.argmax(axis=1)
+    return (probabilities[:, 1] >= threshold).astype(int)
+
+
 def inputs_of(
     batch: PairBatch, table: np.ndarray, chunk: Chunk, keys: bool, prior: "Predictor | None"
 ) -> Inputs:
@@ -79,9 +86,7 @@ class Predictor:
         return np.concatenate([np.zeros((0, self.ensemble.n_classes or 1)), *parts])
 
     def decide(self, outputs: np.ndarray) -> np.ndarray:
-        """The scores or labels that `outputs` stand for. A tie goes to the first class."""
+        """The scores or labels that `outputs` stand for."""
         if self.classes is None:
             return outputs[:, 0]
-        if self.threshold is None:
-            return self.classes[outputs.argmax(axis=1)]
-        return self.classes[(outputs[:, 1] >= self.threshold).astype(int)]
+        return self.classes[chosen_classes(outputs, self.threshold)]
