@@ -21,6 +21,11 @@ def offsets_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
     return offsets
 
 
+def row_numbers(offsets: np.ndarray) -> np.ndarray:
+    """The row that each value lies in."""
+    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+
+
 def ragged(rows: Sequence[Sequence[int]]) -> Ragged:
     """Rows of integers as flat arrays."""
     offsets = offsets_of(list(map(len, rows)))

@@ -6,7 +6,7 @@ import numpy as np
 
 from pairlens.ensemble.linear import Linear
 from pairlens.ensemble.shapes import require, require_array
-from pairlens.ragged import Ragged
+from pairlens.ragged import Ragged, row_numbers
 
 _USUAL_KEYS = 40  # a row with more is scaled down, so long texts do not drown the dense inputs
 
@@ -17,7 +17,7 @@ def find_keys(known: np.ndarray, keys: Ragged) -> tuple[np.ndarray, np.ndarray, 
     places = np.searchsorted(known, keys.values)
     found = np.flatnonzero(places < len(known))
     found = found[known[places[found]] == keys.values[found]]
-    rows = np.repeat(np.arange(len(counts)), counts)[found]
+    rows = row_numbers(keys.offsets)[found]
     return rows, places[found], np.sqrt(_USUAL_KEYS / np.maximum(counts, _USUAL_KEYS))[rows]
 
 

@@ -8,9 +8,10 @@ import numpy as np
 from pairlens.features.aligner import Alignment, Settings, align
 from pairlens.features.conflicts.finder import Conflicts, find_conflicts
 from pairlens.features.conflicts.sides import sides_of
-from pairlens.features.cosines import word_cosines
+from pairlens.features.cosines import best_cosines, word_cosines
 from pairlens.features.overlap import ngram_counts
 from pairlens.features.words import Words, count_per_text, words_of
+from pairlens.lexicon.frequency import sif_weights
 from pairlens.lexicon.vectors import VectorSource, WordVectors
 from pairlens.lexicon.word_types import word_types
 from pairlens.lexicon.wordnet import load_dictionary
@@ -74,6 +75,16 @@ class PairBatch:
         return words_of(self.analysis, self.types)
 
     @_part
+    def forms(self) -> Ragged:
+        """Each text's `words.form`."""
+        return Ragged(self.words.offsets, self.words.form)
+
+    @_part
+    def sif(self) -> np.ndarray:
+        """The SIF weight of each row of `words`."""
+        return sif_weights(self.types["frequency"])[self.words.form]
+
+    @_part
     def spans(self) -> np.ndarray:
         """For each pair, the rows of `words` where a starts and ends, then those of b."""
         return self.words.offsets[self.pairs[:, [0, 0, 1, 1]] + [0, 1, 0, 1]].copy()
@@ -99,7 +110,7 @@ class PairBatch:
     @_part
     def word_ngrams(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The `ngram_counts` of words, up to four."""
-        return ngram_counts(Ragged(self.words.offsets, self.words.form), self.pairs, 4)
+        return ngram_counts(self.forms, self.pairs, 4)
 
     @_part
     def vectors(self) -> WordVectors:
@@ -120,6 +131,11 @@ class PairBatch:
         """The word behind each row of `alignment`. Pair p has its a in row 2p, its b in 2p + 1."""
         starts, ends = self.spans.reshape(-1, 2).T
         return Ragged(offsets_of(ends - starts), ranges(starts, ends - starts))
+
+    @_part
+    def best_cosines(self) -> np.ndarray:
+        """One for each slot."""
+        return best_cosines(self.cosines, self.slots.offsets)
 
     @_part
     def conflicts(self) -> Conflicts:

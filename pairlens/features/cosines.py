@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pairlens.compiling import step
+from pairlens.compiling import kernel, step
 from pairlens.features.words import Words
 from pairlens.lexicon.vectors import word_cosine
 from pairlens.ragged import Ragged, offsets_of
@@ -25,3 +25,17 @@ def word_cosines(words: Words, spans: np.ndarray, directions: np.ndarray) -> Rag
     cosines = Ragged(offsets, np.empty(offsets[-1], np.float32))
     _fill(words.form, spans, directions, cosines.values)
     return cosines
+
+
+@kernel
+def best_cosines(cosines: Ragged, slots: np.ndarray) -> np.ndarray:
+    """For each slot, its word's highest cosine with a word of the other text."""
+    best = np.full(slots[-1], -1, np.float32)
+    cell = 0
+    for side in range(0, len(slots) - 1, 2):
+        for i in range(slots[side], slots[side + 1]):
+            for j in range(slots[side + 1], slots[side + 2]):
+                best[i] = max(best[i], cosines.values[cell])
+                best[j] = max(best[j], cosines.values[cell])
+                cell += 1
+    return best

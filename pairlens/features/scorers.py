@@ -13,21 +13,14 @@ from pairlens.features.families.embedding import word2sent
 from pairlens.features.family import CONFLICTS
 from pairlens.features.inputs import Pair
 from pairlens.features.pooling import cosine, remove_component, sum_pool
-from pairlens.lexicon.frequency import sif_weights
-from pairlens.ragged import Ragged
+from pairlens.ragged import row_numbers
 
 METHODS = ("word2sent-v1", "word2sent-v2", "sif", "mean", "tfidf")
 
 
-def _sif_weights(batch: PairBatch) -> np.ndarray:
-    return sif_weights(batch.types["frequency"])[batch.words.form]
-
-
 def sif_vectors(batch: PairBatch) -> np.ndarray:
     """Each text's weighted sum of word vectors, with the common component still in it."""
-    return sum_pool(
-        Ragged(batch.words.offsets, batch.words.form), batch.vectors, _sif_weights(batch)
-    )
+    return sum_pool(batch.forms, batch.vectors, batch.sif)
 
 
 def first_direction(vectors: np.ndarray) -> np.ndarray:
@@ -48,10 +41,7 @@ def fitted_component(extractor: Extractor, pairs: Sequence[Pair]) -> np.ndarray:
 
 def _tfidf(batch: PairBatch) -> np.ndarray:
     offsets, rows = batch.slots
-    size, side = (
-        len(batch.analysis.strings),
-        np.repeat(np.arange(len(offsets) - 1), np.diff(offsets)),
-    )
+    size, side = len(batch.analysis.strings), row_numbers(offsets)
     words, places = np.unique(side // 2 * size + batch.words.form[rows], return_inverse=True)
     a, b = (np.bincount(places, batch.words.idf[rows] * (side % 2 == own)) for own in (0, 1))
     both, in_a, in_b = (np.bincount(words // size, x * y) for x, y in ((a, b), (a, a), (b, b)))
@@ -82,7 +72,7 @@ class Scorer(Extractor):
     def _scores(self, batch: PairBatch) -> np.ndarray:
         equal = np.ones_like(batch.words.idf)
         if self.method.startswith("word2sent"):
-            weights = equal if self.method == "word2sent-v1" else _sif_weights(batch)
+            weights = equal if self.method == "word2sent-v1" else batch.sif
             return word2sent(batch.cosines, batch.spans, weights)
         if self.method == "sif":
             component = np.array(self.component or batch.source.component, np.float32)
@@ -90,8 +80,7 @@ class Scorer(Extractor):
             part = component * np.float32(self.sigma**0.5)
             return cosine(remove_component(sif_vectors(batch), part), batch.pairs)
         if self.method == "mean":
-            texts = Ragged(batch.words.offsets, batch.words.form)
-            return cosine(sum_pool(texts, batch.vectors, equal), batch.pairs)
+            return cosine(sum_pool(batch.forms, batch.vectors, equal), batch.pairs)
         return _tfidf(batch)
 
     def table(self, batch: PairBatch, chunk: Chunk, clock: Clock = no_clock) -> np.ndarray:

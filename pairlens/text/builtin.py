@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from pairlens.lexicon.tables import read_table
+from pairlens.ragged import row_numbers
 from pairlens.text import labeller, parser, tagger
 from pairlens.text.analysis import Analysis, Tag, number_strings
 from pairlens.text.lemmatizer import lemmatize
@@ -41,7 +42,7 @@ class BuiltinAnalyzer:
         lemmas = list(map(lemmatize, map(forms.__getitem__, words.tolist()), their_tags.tolist()))
         lemma = number_strings(lemmas, numbers)[places]
 
-        text = np.repeat(np.arange(len(texts)), np.diff(offsets))
+        text = row_numbers(offsets)
         sentence_first = np.repeat(tokens.sentences[:-1], np.diff(tokens.sentences))
         return Analysis(
             strings=list(numbers),

@@ -8,7 +8,7 @@ from pairlens.compiling import step
 from pairlens.features.aligner import GENERAL, Alignment
 from pairlens.features.words import Words
 from pairlens.lexicon.cues import NEGATIVE, negated_stem
-from pairlens.ragged import Ragged
+from pairlens.ragged import Ragged, row_numbers
 from pairlens.text.analysis import Analysis
 
 
@@ -67,7 +67,7 @@ def sides_of(
 ) -> Sides:
     """`slots` holds each slot's row of `words`."""
     offsets, rows, strings = slots.offsets, slots.values, analysis.strings
-    side = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+    side = row_numbers(offsets)
     shift = offsets[:-1] - rows[offsets[:-1]]  # from a side's rows of `words` to its slots
     lemma, form, head, token = (
         words.lemma[rows],

@@ -7,7 +7,6 @@ from pairlens.features.batch import PairBatch
 from pairlens.features.family import Column, Family
 from pairlens.features.matching import match_greedily
 from pairlens.features.pooling import cosine, max_pool, remove_component, sum_pool
-from pairlens.lexicon.frequency import sif_weights
 from pairlens.ragged import Ragged
 
 
@@ -29,26 +28,10 @@ def word2sent(cosines: Ragged, spans: np.ndarray, weights: np.ndarray) -> np.nda
     return means
 
 
-@kernel
-def best_cosines(cosines: Ragged, slots: np.ndarray) -> np.ndarray:
-    """For each slot, its word's highest cosine with a word of the other text."""
-    best = np.full(slots[-1], -1, np.float32)
-    cell = 0
-    for side in range(0, len(slots) - 1, 2):
-        for i in range(slots[side], slots[side + 1]):
-            for j in range(slots[side + 1], slots[side + 2]):
-                best[i] = max(best[i], cosines.values[cell])
-                best[j] = max(best[j], cosines.values[cell])
-                cell += 1
-    return best
-
-
 def _compute(batch: PairBatch) -> np.ndarray:
     words, vectors, pairs = batch.words, batch.vectors, batch.pairs
-    texts = Ragged(words.offsets, words.form)
-    equal, sif = np.ones_like(words.idf), sif_weights(batch.types["frequency"])[words.form]
+    texts, equal, sif = batch.forms, np.ones_like(words.idf), batch.sif
     idf = words.idf[batch.slots.values]
-    best = best_cosines(batch.cosines, batch.slots.offsets)
     return np.column_stack(
         [
             cosine(sum_pool(texts, vectors, equal), pairs),
@@ -57,7 +40,7 @@ def _compute(batch: PairBatch) -> np.ndarray:
             cosine(max_pool(texts, vectors), pairs),
             word2sent(batch.cosines, batch.spans, equal),
             word2sent(batch.cosines, batch.spans, sif),
-            batch.side_sums(idf * best) / batch.side_sums(idf),
+            batch.side_sums(idf * batch.best_cosines) / batch.side_sums(idf),
         ]
     )
 

@@ -4,7 +4,6 @@ import numpy as np
 
 from pairlens.compiling import kernel
 from pairlens.features.batch import PairBatch
-from pairlens.features.families.embedding import best_cosines
 from pairlens.features.family import Column, Family, ratio
 from pairlens.features.pooling import cosine, sum_pool
 from pairlens.lexicon.vectors import word_cosine
@@ -46,7 +45,7 @@ def _compute(batch: PairBatch) -> np.ndarray:
     pooled = sum_pool(forms, batch.vectors, alone.astype(np.float32))
     lone_content = batch.side_sums(alone & batch.words.content[rows])
     energy = batch.side_sums(lengths**2)
-    best = best_cosines(batch.cosines, offsets)
+    best = batch.best_cosines
     own = lengths * _own_memberships(forms, batch.vectors.directions, lengths)
     other = lengths * _other_memberships(batch.cosines, offsets, lengths)
     heaviest = np.maximum.reduceat(lengths * (1 - np.maximum(best, 0)), offsets[:-1]).reshape(-1, 2)

@@ -41,7 +41,7 @@ def _longest_common_run(lemma: np.ndarray, spans: np.ndarray) -> np.ndarray:
 def _compute(batch: PairBatch) -> np.ndarray:
     words, pairs = batch.words, batch.pairs
     lemmas = _as_strings(Ragged(words.offsets, words.lemma), pairs)
-    forms = _as_strings(Ragged(words.offsets, words.form), pairs)
+    forms = _as_strings(batch.forms, pairs)
     mean_length = np.diff(words.offsets)[pairs].mean(axis=1)
     return np.column_stack(
         [
