@@ -23,6 +23,7 @@ from pairlens.cli.options import (
     Vectors,
 )
 from pairlens.errors import InputError
+from pairlens.reports.catalogue import threshold_sentence
 
 
 def _classifies(y: Any, learning: Learning) -> bool:
@@ -121,12 +122,7 @@ def train(
         model.fit(rows.X, rows.y, groups=rows.extra.get("--group"))
     save(model, output)
     if min_precision is not None:
-        figures = model.predictor_.card["out_of_fold"]
-        print(
-            f"Threshold {figures['threshold']:.3f} for {figures['class']!r}. Out of fold, it "
-            f"gives precision {figures['precision']:.3f} and recall {figures['recall']:.3f}; "
-            f"at 0.5, recall is {figures['recall_at_0.5']:.3f}."
-        )
+        print(threshold_sentence(model.predictor_.card["out_of_fold"]))
     console.note(f"Wrote {output}: a {type(model).__name__} trained on {len(rows.y):,} pairs.")
 
 
@@ -155,29 +151,19 @@ def evaluate(
     """Measure a model on labelled pairs."""
     from pairlens.io import check_output
     from pairlens.pipelines.evaluation import evaluating
+    from pairlens.pipelines.feature_files import precomputed_columns
     from pairlens.pipelines.labelled_files import read_labelled
-    from pairlens.pipelines.models.loading import SHIPPED, as_predictor
+    from pairlens.pipelines.models.loading import as_predictors
     from pairlens.reports.evaluation import page
 
     names = model or ["similarity"]
     if len(names) > 2:
         raise InputError("Give --model once, or twice to compare two models.")
     check_output(report, [file, vectors, *names])
-    # Beside another model, a shipped one keeps the vectors that it was trained with.
-    own = [None if name in SHIPPED and set(names) - set(SHIPPED) else vectors for name in names]
-    first, *others = predictors = list(map(as_predictor, names, own))
-    if len({predictor.extractor is None for predictor in predictors}) > 1:
-        raise InputError(
-            "One model takes texts and the other precomputed features. Evaluate each alone."
-        )
-    columns = (
-        None
-        if first.extractor
-        else list(dict.fromkeys(n for p in predictors for n in p.feature_names))
-    )
+    first, *others = predictors = as_predictors(names, vectors)
     rows = read_labelled(
         [file],
-        features=columns,
+        features=precomputed_columns(predictors),
         extra={"--by": by, "--group": group},
         **reading.keywords(label=label),
     )

@@ -10,6 +10,18 @@ from pairlens.features.registry import COLUMNS
 from pairlens.io import Rows, Table
 from pairlens.io.cells import as_number, as_text
 from pairlens.io.messages import listed, quoted
+from pairlens.pipelines.models.predictor import Predictor
+
+
+def precomputed_columns(predictors: Sequence[Predictor]) -> list[str] | None:
+    """The columns that one file needs to serve all these models; None if they take texts."""
+    if len({predictor.extractor is None for predictor in predictors}) > 1:
+        raise InputError(
+            "One model takes texts and the other precomputed features. Evaluate each alone."
+        )
+    if predictors[0].extractor:
+        return None
+    return list(dict.fromkeys(name for predictor in predictors for name in predictor.feature_names))
 
 
 def feature_table(table: Table, rows: Rows, names: Sequence[str]) -> np.ndarray:

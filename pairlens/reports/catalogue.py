@@ -39,3 +39,12 @@ def card_page(name: str, card: Mapping[str, Any]) -> Page:
         for place, line in enumerate(_lines(value))
     ]
     return Page(name, [Grid(name, ["", ""], rows, (0, 1))])
+
+
+def threshold_sentence(figures: Mapping[str, Any]) -> str:
+    """From the "out_of_fold" of a model's card."""
+    return (
+        f"Threshold {figures['threshold']:.3f} for {figures['class']!r}. Out of fold, it "
+        f"gives precision {figures['precision']:.3f} and recall {figures['recall']:.3f}; "
+        f"at 0.5, recall is {figures['recall_at_0.5']:.3f}."
+    )

@@ -1,6 +1,7 @@
 """Find, load and save models."""
 
 import os
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -50,6 +51,14 @@ def as_predictor(model: Any, vectors: VectorsPath = None) -> Predictor:
             "train a model with them, or choose a baseline such as word2sent-v2."
         )
     return predictor
+
+
+def as_predictors(names: Sequence[str], vectors: VectorsPath) -> list[Predictor]:
+    """Models to compare. Beside another, a shipped one keeps the vectors it was trained with."""
+    has_other = any(name not in SHIPPED for name in names)
+    return [
+        as_predictor(name, None if has_other and name in SHIPPED else vectors) for name in names
+    ]
 
 
 def _find(model: Any, vectors: VectorsPath) -> Predictor:
