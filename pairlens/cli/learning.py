@@ -23,6 +23,7 @@ from pairlens.cli.options import (
     Vectors,
 )
 from pairlens.errors import InputError
+from pairlens.reports.catalogue import threshold_sentence
 
 
 def _classifies(y: Any, learning: Learning) -> bool:
@@ -37,7 +38,7 @@ def _classifies(y: Any, learning: Learning) -> bool:
 def _estimator(
     y: Any, features: str, jobs: int | None, learning: Learning, extraction: Extraction
 ) -> Any:
-    from pairlens.pipelines.estimators import PairClassifier, SimilarityRegressor
+    from pairlens.pipelines.training.estimators import PairClassifier, SimilarityRegressor
 
     kind = PairClassifier if _classifies(y, learning) else SimilarityRegressor
     return kind(features, n_jobs=jobs, **learning.keywords(), **extraction.keywords())
@@ -47,7 +48,7 @@ def _network(
     y: Any, neural: Neural, jobs: int | None, learning: Learning, extraction: Extraction
 ) -> Any:
     from pairlens.baselines import NeuralClassifier, NeuralRegressor
-    from pairlens.pipelines.models import load
+    from pairlens.pipelines.models.loading import load
 
     kind = NeuralClassifier if _classifies(y, learning) else NeuralRegressor
     return kind(
@@ -88,9 +89,9 @@ def train(
     With --features precomputed, the files are what `pairlens extract` wrote.
     """
     from pairlens.io import check_output
-    from pairlens.pipelines.baseline_models import names_scorer
     from pairlens.pipelines.labelled_files import read_labelled
-    from pairlens.pipelines.models import save
+    from pairlens.pipelines.models.baselines import names_scorer
+    from pairlens.pipelines.models.loading import save
 
     if output == "-":
         raise InputError("A model goes to a file. Name one with -o.")
@@ -121,12 +122,7 @@ def train(
         model.fit(rows.X, rows.y, groups=rows.extra.get("--group"))
     save(model, output)
     if min_precision is not None:
-        figures = model.predictor_.card["out_of_fold"]
-        print(
-            f"Threshold {figures['threshold']:.3f} for {figures['class']!r}. Out of fold, it "
-            f"gives precision {figures['precision']:.3f} and recall {figures['recall']:.3f}; "
-            f"at 0.5, recall is {figures['recall_at_0.5']:.3f}."
-        )
+        print(threshold_sentence(model.predictor_.card["out_of_fold"]))
     console.note(f"Wrote {output}: a {type(model).__name__} trained on {len(rows.y):,} pairs.")
 
 
@@ -154,35 +150,25 @@ def evaluate(
 ) -> None:
     """Measure a model on labelled pairs."""
     from pairlens.io import check_output
-    from pairlens.pipelines import evaluation
+    from pairlens.pipelines.evaluation import evaluating
+    from pairlens.pipelines.feature_files import precomputed_columns
     from pairlens.pipelines.labelled_files import read_labelled
-    from pairlens.pipelines.models import SHIPPED, as_predictor
+    from pairlens.pipelines.models.loading import as_predictors
     from pairlens.reports.evaluation import page
 
     names = model or ["similarity"]
     if len(names) > 2:
         raise InputError("Give --model once, or twice to compare two models.")
     check_output(report, [file, vectors, *names])
-    # Beside another model, a shipped one keeps the vectors that it was trained with.
-    own = [None if name in SHIPPED and set(names) - set(SHIPPED) else vectors for name in names]
-    first, *others = predictors = list(map(as_predictor, names, own))
-    if len({predictor.extractor is None for predictor in predictors}) > 1:
-        raise InputError(
-            "One model takes texts and the other precomputed features. Evaluate each alone."
-        )
-    columns = (
-        None
-        if first.extractor
-        else list(dict.fromkeys(n for p in predictors for n in p.feature_names))
-    )
+    first, *others = predictors = as_predictors(names, vectors)
     rows = read_labelled(
         [file],
-        features=columns,
+        features=precomputed_columns(predictors),
         extra={"--by": by, "--group": group},
         **reading.keywords(label=label),
     )
     with rows.naming_lines():
-        result = evaluation.evaluate(
+        result = evaluating.evaluate(
             first,
             rows.X,
             rows.y,
@@ -231,7 +217,7 @@ def ablate(
 ) -> None:
     """Find which features and members earn their place."""
     from pairlens.io import check_output
-    from pairlens.pipelines import ablation
+    from pairlens.pipelines.ablation import ablating
     from pairlens.pipelines.labelled_files import read_labelled
     from pairlens.reports.ablation import page
 
@@ -247,7 +233,7 @@ def ablate(
     if test:
         held = read_labelled([test], features=getattr(rows.X, "columns", None), extra={}, **options)
     with rows.naming_lines(held):
-        result = ablation.ablate(
+        result = ablating.ablate(
             _estimator(rows.y, features, jobs, learning, extraction),
             rows.X,
             rows.y,
