@@ -35,6 +35,12 @@ def _classifies(y: Any, learning: Learning) -> bool:
     return task == "classify"
 
 
+def _prior_files(learning: Learning) -> list[str]:
+    from pairlens.pipelines.models.loading import as_predictor
+
+    return [learning.prior, *as_predictor(learning.prior).vector_files()] if learning.prior else []
+
+
 def _estimator(
     y: Any, features: str, jobs: int | None, learning: Learning, extraction: Extraction
 ) -> Any:
@@ -95,7 +101,7 @@ def train(
 
     if output == "-":
         raise InputError("A model goes to a file. Name one with -o.")
-    check_output(output, [*files, learning.prior, neural.encoder, extraction.vectors])
+    check_output(output, [*files, *_prior_files(learning), neural.encoder, extraction.vectors])
     is_plain = learning == Learning(task=learning.task, seed=learning.seed)
     if neural.baseline and not (is_plain and features == "full" and min_precision is None):
         raise InputError(
@@ -159,8 +165,8 @@ def evaluate(
     names = model or ["similarity"]
     if len(names) > 2:
         raise InputError("Give --model once, or twice to compare two models.")
-    check_output(report, [file, vectors, *names])
     first, *others = predictors = as_predictors(names, vectors)
+    check_output(report, [file, *names, *(path for p in predictors for path in p.vector_files())])
     rows = read_labelled(
         [file],
         features=precomputed_columns(predictors),
@@ -221,7 +227,7 @@ def ablate(
     from pairlens.pipelines.labelled_files import read_labelled
     from pairlens.reports.ablation import page
 
-    inputs = [file, test, learning.prior, extraction.vectors]
+    inputs = [file, test, *_prior_files(learning), extraction.vectors]
     if output and report and os.path.realpath(output) == os.path.realpath(report):
         raise InputError("-o and --report name the same file. Give each its own.")
     check_output(report, inputs)

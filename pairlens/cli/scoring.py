@@ -33,8 +33,9 @@ def compare(
     from pairlens.pipelines.explanation import comparison
     from pairlens.pipelines.models.loading import as_predictor
 
-    check_output(html, [model, vectors])
-    result = comparison.compare(a, b, model=as_predictor(model, vectors))
+    predictor = as_predictor(model, vectors)
+    check_output(html, [model, *predictor.vector_files()])
+    result = comparison.compare(a, b, model=predictor)
     if html:
         result.to_html(html)
     if json:

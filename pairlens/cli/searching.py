@@ -87,8 +87,12 @@ def dedupe(
         Option(metavar="T", help="A duplicate's least score. Default: 4.0, or a classifier's own."),
     ] = None,
     keep_apart: Annotated[
-        str, Option(metavar="FLAGS", help="Texts with such a flag are never duplicates; or none.")
-    ] = "negation,opposite,number,role",
+        str | None,
+        Option(
+            metavar="FLAGS",
+            help="Texts with such a flag are never duplicates. Default: all but modal.",
+        ),
+    ] = None,
     model: Model = "similarity",
     output: Output = None,
     column: Column = None,
@@ -115,10 +119,9 @@ def dedupe(
             listed.texts,
             model=predictor,
             threshold=threshold,
-            keep_apart=keep_apart,
             positive=positive,
             n_jobs=jobs,
-            **_given(shortlist=shortlist),
+            **_given(keep_apart=keep_apart, shortlist=shortlist),
         )
     write_duplicates(result, listed, output, raw=raw)
     kept = f"{result.keep.sum():,} of {len(result):,}"

@@ -15,7 +15,7 @@ from pairlens.features.batch import PairBatch
 from pairlens.features.chunks import Chunk
 from pairlens.features.extractor import Clock, Extractor, no_clock
 from pairlens.lexicon.vectors import UNIT
-from pairlens.ragged import Ragged, take_rows
+from pairlens.ragged import Ragged, row_numbers, take_rows
 
 GRADES = 6  # a score is the expectation of a softmax over this many even steps
 #: The parameters of training that a network remembers.
@@ -60,8 +60,8 @@ class Sentences(NamedTuple):
 
 def sentences_of(batch: PairBatch) -> Sentences:
     """Of every pair of the batch."""
-    words = take_rows(Ragged(batch.words.offsets, batch.words.form), batch.every_pair.ravel())
-    side = np.repeat(np.arange(len(words.offsets) - 1), np.diff(words.offsets))
+    words = take_rows(batch.forms, batch.every_pair.ravel())
+    side = row_numbers(words.offsets)
     size = len(batch.analysis.strings)
     shared = np.isin((side ^ 1) * size + words.values, side * size + words.values)
     return Sentences(words, shared, batch.vectors.directions)

@@ -1,13 +1,14 @@
 """A file read as a list of texts: a text a line, or one column of a table."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Unpack
 
 from pairlens.io.cells import as_texts, text_problem
 from pairlens.io.columns import choose_text
-from pairlens.io.messages import Tally, counted, quoted, warn
+from pairlens.io.messages import Tally, quoted, warn
 from pairlens.io.paths import PathLike
 from pairlens.io.readers.records import Options
 from pairlens.io.readers.source import extension_of
@@ -40,6 +41,11 @@ def is_named_as_table(source: PathLike) -> bool:
     return extension_of(os.fspath(source)) in _TABLES
 
 
+def _looks_like_table(lines: list[str]) -> bool:
+    """Whether most lines have a tab, or a separator with no space or digit after it."""
+    return sum(bool(re.search(r"\S\t|[,;|][^\s\d]", line)) for line in lines) > len(lines) / 2
+
+
 def read_list(
     source: PathLike,
     *,
@@ -66,15 +72,12 @@ def read_list(
         chunks = list(table.chunks(None, check=lambda cells: text_problem(name, cells[position])))
     rows = chunks[0] if chunks else Rows({name: [] for name in table.columns}, [])
     texts, blank = as_texts(rows.cells[name]), Tally()
-    if not is_table and (tabbed := sum("\t" in text.strip() for text in texts)) > len(texts) / 2:
-        lines = counted(tabbed, "line")
-        warn(f"{table.name}: {lines} have tabs. To read it as a table, use --column.")
+    if not is_table and len(table.columns) == 1 and _looks_like_table(texts):
+        warn(f"{table.name} is read as a text a line. If it is a table, use --column.")
+    if column is None and len(table.columns) > 1 and not table.has_header:
+        warn(f"{table.name} is split into columns. If each line is one text, use --delimiter none.")
     for line, text in zip(rows.lines, texts, strict=True):
         if not text:
             blank.add(line)
-    if blank.count:
-        warn(
-            f"{table.name}: {counted(blank.count, 'row')} with a blank text "
-            f"({blank.places(table.unit)}). A blank text matches nothing."
-        )
+    blank.warn_of_blanks(table.name, table.unit, "matches nothing")
     return TextList(table, rows, name, id_column, texts)

@@ -44,6 +44,12 @@ class Tally:
         if len(self.first) < _LINES_SHOWN:
             self.first.append(line)
 
+    def warn_of_blanks(self, name: str, unit: str, outcome: str) -> None:
+        """If it counted any blank texts in the file `name`. `outcome` ends "A blank text"."""
+        if self.count:
+            rows = f"{counted(self.count, 'row')} with a blank text ({self.places(unit)})"
+            warn(f"{name}: {rows}. A blank text {outcome}.")
+
     def places(self, unit: str) -> str:
         """Such as 'lines 3, 8'."""
         more = ", ..." if self.count > len(self.first) else ""

@@ -106,11 +106,7 @@ class PairFile:
                 if not (text_a and text_b):
                     blank.add(line)
             yield PairRows(rows.cells, rows.lines, a, b)
-        if blank.count:
-            warn(
-                f"{table.name}: {counted(blank.count, 'row')} with a blank text "
-                f"({blank.places(table.unit)}). A blank text is read as an empty one."
-            )
+        blank.warn_of_blanks(table.name, table.unit, "is read as an empty one")
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from pairlens.ensemble.class_names import answer, spelling
 from pairlens.errors import InputError
 
 _DENIAL = re.compile(r"(?:not?|non)[ _-](?P<any>.+)|(?:not|non|un|dis|ir|in|mis)(?P<stem>.+)")
+_ALIKE = ("similar", "same", "related", "relevant", "dup", "match", "equi", "paraphr", "entail")
 _NEGATIVES = ("different", "negative", "incorrect", "wrong", "other")
 
 
@@ -28,7 +29,7 @@ def _denies(label: str, other: str) -> bool:
     """As "not duplicate" does, or "unrelated" beside "related". "unchanged" need not mean no."""
     label, other = label.casefold(), other.casefold()
     denial = _DENIAL.fullmatch(label)
-    alike = other.startswith(("similar", "related", "relevant", "dup", "match", "equi", "para"))
+    alike = other.startswith(_ALIKE)
     return label in _NEGATIVES or bool(
         denial and (denial["any"] or (alike and denial["stem"] == other))
     )
@@ -46,6 +47,8 @@ def yes_label(labels: np.ndarray, positive: Any) -> Any:
     if labels.dtype.kind != "U":
         return None
     affirmative = [x for x, y in (distinct, distinct[::-1]) if not _denies(x, y)]
+    if len(affirmative) == 2:  # such as "duplicate" and "unique"
+        affirmative = [label for label in distinct if label.casefold().startswith(_ALIKE)]
     if len(affirmative) != 1:
         raise InputError(f"Which of {distinct} means yes? Say so with --positive, or positive=.")
     return affirmative[0]

@@ -43,7 +43,9 @@ def with_tables(page: str, tables: Mapping[str, str]) -> str:
 def main() -> None:
     options = argparse.ArgumentParser("python -m scripts.reproduce", description=__doc__)
     options.add_argument("tables", nargs="*", help=f"by default all: {', '.join(TABLES)}")
-    options.add_argument("--fresh", action="store_true", help="forget what is finished")
+    options.add_argument(
+        "--fresh", action="store_true", help="redo these tables, and forget every trained model"
+    )
     options.add_argument("--docs", action="store_true", help="also write the tables into docs/")
     given = options.parse_args()
     if unknown := set(given.tables) - set(TABLES):

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
+from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import GridSearchCV
 
 import pairlens
@@ -120,9 +121,12 @@ def test_the_heavier_of_two_opposite_labels_wins():
 
 
 def test_transfer_trains_only_the_head(network, pairs, scores, tmp_path):
-    moved = clone(NeuralRegressor(network.architecture, encoder=network, max_epochs=2))
+    moved = clone(
+        NeuralRegressor(network.architecture, encoder=FrozenEstimator(network), max_epochs=2)
+    )
     pairlens.save(moved.fit(pairs, scores), tmp_path / "m")
-    *encoder, hidden, last = pairlens.load(tmp_path / "m").network_.layers
+    refitted = clone(pairlens.load(tmp_path / "m")).fit(pairs, scores)
+    *encoder, hidden, last = refitted.network_.layers
     for ours, theirs in zip(encoder, network.network_.layers[:-2], strict=True):
         np.testing.assert_array_equal(ours.weights, theirs.weights)
     assert (hidden.weights != network.network_.layers[-2].weights).any()
@@ -197,6 +201,7 @@ def test_a_grid_search(pairs, scores):
         ({"architecture": "gru"}, "Use cnn, hierarchical-cnn, bilstm"),
         ({"optimizer": "lion"}, "Use adam, sgd"),
         ({"size": 0}, "size must be"),
+        ({"size": 10**11}, "size must be"),
         ({"dropout": 1}, "dropout must"),
         ({"learning_rate": 0}, "learning_rate must"),
         ({"device": "abacus"}, "cannot use the device"),

@@ -285,3 +285,16 @@ def test_options_of_the_ensemble_and_of_a_baseline_do_not_mix(run, examples):
     train = ("train", examples / "train.csv", "-o", "m")
     assert "Leave out" in run(*train, "--baseline", "cnn", "--recipe", "classic", status=2).err
     assert "go with --baseline" in run(*train, "--size", 8, status=2).err
+
+
+def test_no_output_replaces_the_vectors_that_a_model_reads(run, examples):
+    Path("v.txt").write_text("dog 1 0\ncat 0 1\n")
+    data, quick = examples / "test.csv", ("--features", "embedding", "--members", "svm")
+    run("train", data, *quick, "--vectors", "v.txt", "-o", "m")
+    for command in (
+        ("compare", "a", "b", "--model", "m", "--html"),
+        ("evaluate", data, "--model", "m", "--report"),
+        ("train", data, "--prior", "m", "-o"),
+        ("ablate", data, "--prior", "m", "--report"),
+    ):
+        assert "also an input" in run(*command, "v.txt", status=2).err

@@ -99,3 +99,29 @@ def test_mistakes_name_the_file_and_the_remedy(run):
     assert "long.txt, line 2" in run("dedupe", "long.txt", status=2).err
     assert "also an input" in run("dedupe", "faq.csv", "-o", "faq.csv", status=2).err
     assert "Only one" in run("match", "-", "-", status=2).err
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "advice"),
+    [
+        ("-", "id,text\n1,Login broken\n2,login broken\n", "use --column"),
+        ("t.csv", "Please, cancel it now\nNever, cancel it now\n", "--delimiter none"),
+    ],
+)
+def test_a_doubtful_list_gets_a_warning(run, name, content, advice):
+    Path("t.csv").write_text(content)
+    assert advice in run("dedupe", name, "--quiet", stdin=content).err
+
+
+def test_a_json_array_on_standard_input(run):
+    assert len(rows(run("dedupe", "-", stdin='["A dog runs.", "It rains."]').out)) == 2
+
+
+@pytest.mark.parametrize("extension", ["parquet", "npz", "xlsx", "jsonl"])
+def test_no_match_at_all_can_be_written(run, extension):
+    Path("none.txt").touch()
+    run("match", "-", "none.txt", "-o", f"out.{extension}", stdin="A dog.\n")
+    assert Path(f"out.{extension}").stat().st_size
+    if extension == "parquet":
+        schema = pq.read_schema("out.parquet")
+        assert [str(schema.field(name).type) for name in ("rank", "score")] == ["int64", "double"]

@@ -170,3 +170,23 @@ def test_related_words_that_change_places_are_followed(frame, x, y, kinds):
     result = pairlens.compare(frame.format(x, y), frame.format(y, x))
     assert [flag.kind for flag in result.flags] == kinds
     assert (result.score < 4) == bool(kinds)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "flagged"),
+    [
+        ("2024-03-04", "2024-04-03", True),
+        ("10:15", "15:10", True),
+        ("3pm", "3am", True),
+        ("A1234", "B1234", True),
+        ("version 3.1", "version 3.10", True),
+        ("$3.5", "$3.50", False),
+        ("3.5%", "3.50%", False),
+        ("COVID-19", "covid19", False),
+        ("3pm", "3 pm", False),
+        ("e-mail", "x-ray", False),
+    ],
+)
+def test_dates_versions_and_ids_are_compared_whole(a, b, flagged):
+    flags = pairlens.compare(f"The note says {a} today.", f"The note says {b} today.").flags
+    assert [flag.kind for flag in flags] == ["number"] * flagged

@@ -1,4 +1,5 @@
 import pickle
+from copy import copy
 from itertools import permutations
 
 import numpy as np
@@ -184,9 +185,52 @@ def test_a_flood_of_near_copies_cannot_hide_the_kept_row():
 
 
 def test_a_model_that_has_learnt_the_reverse_gets_a_warning(pairs, scores, texts):
-    model = PairClassifier("embedding", members=["svm"]).fit(pairs, scores < 3)
+    model = PairClassifier(members=["svm"]).fit(pairs, scores < 3)
     with pytest.warns(pairlens.PairlensWarning, match="not even duplicates of themselves"):
         dedupe(texts[:10], model=model)
+
+
+def test_unclear_labels_are_asked_about(pairs, scores):
+    y = np.where(scores >= 3.5, "joined", "split")
+    model = PairClassifier(members=["svm"]).fit(pairs, y)
+    with pytest.raises(PairlensError, match="means yes"):
+        dedupe(["A dog runs."], model=model)
+    assert dedupe(["A dog runs.", "A dog runs!"], model=model, positive="joined").keep.sum() == 1
+
+
+@pytest.mark.filterwarnings("ignore:By this model")
+def test_a_wrapped_classifier_decides_by_its_own_threshold(classifier):
+    for threshold, kept in ((0.0, 1), (1.0, 2)):
+        wrapped = make_pipeline(copy(classifier).set_params(threshold=threshold))
+        assert dedupe(["It is.", "It is!"], model=wrapped, keep_apart=()).keep.sum() == kept
+
+
+def test_texts_that_contradict_each_other_never_share_a_group():
+    frame = "My parcel arrived broken and the courier refused it, so please refund {} to me."
+    result = dedupe(
+        [frame.format(x) for x in ("it", "30 euros", "300 euros", "30 euros!")], threshold=3
+    )
+    assert result.group.tolist() == [0, 0, 2, 0]
+
+
+def test_texts_that_are_not_english_are_kept():
+    frame = "Ich möchte {} Rückerstattung für meine Bestellung"
+    assert dedupe([frame.format("eine"), frame.format("keine")]).keep.all()
+
+
+@pytest.mark.usefixtures("_either_search")
+def test_a_twin_is_found_among_many_from_one_template():
+    rows = [
+        f"Backup {''.join(digits[:2])} of disk {''.join(digits[2:])} failed"
+        for digits in permutations("1234")
+    ]
+    result = dedupe(rows + [f"{row.lower()}." for row in rows], shortlist=1)
+    assert result.group.tolist() == [*range(24)] * 2
+
+
+def test_the_very_same_text_wins_a_tie():
+    [[found]] = match(["A dog runs."], ["a dog runs", "A dog runs."], top=1)
+    assert (found.candidate_row, found.score) == (1, 5)
 
 
 def test_the_default_thresholds(classifier):
@@ -196,12 +240,14 @@ def test_the_default_thresholds(classifier):
 
 
 @pytest.mark.parametrize(
-    "labels", [("no", "yes"), (0, 1), ("not_duplicate", "duplicate"), ("apart", "together")]
+    "labels",
+    [("no", "yes"), (0, 1), ("not_duplicate", "duplicate"), ("unique", "duplicate"), (3, 7)],
 )
 @pytest.mark.parametrize("threshold", [None, 0.2, 0.9])
+@pytest.mark.filterwarnings("ignore:By this model")
 def test_duplicates_are_what_the_users_classifier_calls_so(labels, threshold, pairs, scores):
     y = [labels[int(score >= 3.5)] for score in scores]
-    model = PairClassifier("ngram,embedding", members=["svm"], threshold=threshold).fit(pairs, y)
+    model = PairClassifier(members=["svm"], threshold=threshold).fit(pairs, y)
     merged = [not dedupe(pair, model=model, keep_apart=()).keep[1] for pair in pairs[:25]]
     assert merged == (model.predict(pairs[:25]) == labels[1]).tolist()
 

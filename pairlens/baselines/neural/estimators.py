@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from importlib.util import find_spec
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
 from sklearn.model_selection import GroupShuffleSplit
 
+from pairlens.counts import as_count
 from pairlens.ensemble.answers import Answers
 from pairlens.ensemble.class_names import class_numbers
 from pairlens.ensemble.folds import as_seed
@@ -31,6 +32,8 @@ from pairlens.features.own_vectors import VectorsPath
 from pairlens.ragged import Ragged, concatenate, offsets_of
 from pairlens.unfitted import UnfittedError
 from pairlens.version import __version__
+
+_LARGEST_SIZE = 4096  # a larger network would not fit into a model file
 
 
 class NeuralEstimator(BaseEstimator):
@@ -140,10 +143,10 @@ class NeuralEstimator(BaseEstimator):
         for name, known in (("architecture", [*ARCHITECTURES]), ("optimizer", ["adam", "sgd"])):
             if given[name] not in known:
                 raise InputError(f"There is no {name} {given[name]!r}. Use {', '.join(known)}.")
-        for name in ("batch_size", "max_epochs", "patience", *["size"] * (self.size is not None)):
-            if not isinstance(given[name], Integral) or given[name] < 1:
-                raise InputError(f"{name} must be a whole number from 1, not {given[name]!r}.")
-            given[name] = int(given[name])
+        for name in ("batch_size", "max_epochs", "patience"):
+            given[name] = as_count(name, given[name])
+        if self.size is not None:
+            as_count("size", self.size, most=_LARGEST_SIZE)
         rate = ["learning_rate"] * (self.learning_rate is not None)
         for name in ("dropout", "validation_fraction", *rate):
             value = given[name]
@@ -156,12 +159,12 @@ class NeuralEstimator(BaseEstimator):
     def _frozen(self) -> Network | None:
         if self.encoder is None:
             return None
-        if not isinstance(self.encoder, NeuralEstimator):
+        network = self.encoder._scorer() if hasattr(self.encoder, "_scorer") else None
+        if not isinstance(network, Network):
             raise InputTypeError(
-                "encoder must be a fitted NeuralClassifier or NeuralRegressor. "
-                "To take it from a file, use pairlens.load(path)."
+                "The encoder must be a trained neural baseline. In Python, open its file with "
+                "pairlens.load."
             )
-        network = self.encoder._scorer()
         if network.architecture != self.architecture or self.size not in (None, network.size):
             raise InputError(
                 f"The encoder is a {network.architecture} of size {network.size}. Ask for the same."
@@ -207,7 +210,8 @@ class NeuralRegressor(RegressorMixin, NeuralEstimator):
     size : int, optional
         Units in each direction, or filters in each layer. By default 256, 128 and 300.
     encoder : a fitted NeuralClassifier or NeuralRegressor of the same architecture, optional
-        Transfer: keep its encoder, frozen, and train only a new head.
+        Transfer: keep its encoder, frozen, and train only a new head. In a grid of parameters,
+        wrap it in scikit-learn's `FrozenEstimator`.
     optimizer : "adam" or "sgd"
     learning_rate : float, optional
         By default 0.001 for Adam and 0.1 for SGD. Each epoch that is no better halves it.

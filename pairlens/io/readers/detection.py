@@ -44,7 +44,9 @@ def read_content(source: Source, options: Options, stack: ExitStack) -> Content:
     pieces = read_text(source, options.encoding)
     sample = take_sample(pieces, len)
     start, pieces = "".join(sample), chain(sample, pieces)
-    may_be_json = not options.lines or re.match(r'[\[\s]*\{\s*"', start)  # and not "[Bug] It fails"
+    may_be_json = not options.lines or re.match(
+        r'\s*[\[{][\[{\s]*"', start
+    )  # and not "[Bug] It fails"
     if options.delimiter is None and may_be_json and is_json(start, source.extension):
         return read_json(start, pieces, source.name, options)
     if options.lines:

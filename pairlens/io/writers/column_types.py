@@ -16,7 +16,6 @@ _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.([0-9]+))?(e[+-][0-9]+)?")
 # A float, and so a spreadsheet, holds any number of this many digits exactly.
 _EXACT_DIGITS = 15
 _KINDS: dict[frozenset[type], Kind] = {
-    frozenset(): "text",
     frozenset({str}): "text",
     frozenset({int}): "int",
     frozenset({float}): "float",
@@ -47,7 +46,8 @@ def as_list(column: Column) -> list[Any]:
 class ColumnType:
     """Watches a column's cells go by, then converts them to the one type that fits all.
 
-    `declared` is "text", "infer" for strings that may spell numbers, an Arrow type, or None.
+    `declared` is "text", "infer" for strings that may spell numbers, an Arrow type, or None. "int"
+    and "float" settle the type of a column with no values.
     """
 
     def __init__(self, declared: Any = None) -> None:
@@ -58,6 +58,7 @@ class ColumnType:
         self.longest = 0
         self._is_text = is_named and declared == "text"
         self._may_be_numbers = is_named and declared == "infer"
+        self._if_empty: Kind = declared if is_named and declared in ("int", "float") else "text"
         self._types: set[type] = set()
         self._largest_integer = 0
         self._decimal_places: set[int] = set()
@@ -104,6 +105,8 @@ class ColumnType:
             return "float" if self.dtype.kind == "f" else "bool" if self.dtype == bool else "int"
         if self._spells_numbers:
             return "float" if max(self._decimal_places) else "int"
+        if not self._types:
+            return self._if_empty
         kind = _KINDS.get(frozenset(self._types), "mixed")
         return "mixed" if self._largest_integer >= 2 ** (53 if kind == "float" else 63) else kind
 

@@ -1,10 +1,10 @@
 """Measure a model against labels, with intervals."""
 
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
+from pairlens.counts import as_count
 from pairlens.ensemble.labels import as_column, as_groups
 from pairlens.errors import InputError
 from pairlens.features.inputs import as_pairs
@@ -56,9 +56,7 @@ def evaluate(
     >>> evaluate("similarity", X, ["yes", "no"]).roc_auc
     1.0
     """
-    for name, number in {"worst": worst, "random_state": random_state}.items():
-        if not isinstance(number, Integral) or number < 0:
-            raise InputError(f"{name} must be a whole number of 0 or more, not {number!r}.")
+    worst, random_state = as_count("worst", worst, 0), as_count("random_state", random_state, 0)
     rows = _rows(X)
     if not len(rows):
         raise InputError("There are no rows to evaluate.")

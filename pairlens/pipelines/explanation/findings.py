@@ -9,9 +9,9 @@ from pairlens.features.aligner import REASONS
 from pairlens.features.batch import PairBatch
 from pairlens.features.inputs import Pair
 from pairlens.lexicon.language import is_mostly_foreign
+from pairlens.pipelines.explanation.codes import Span, differing_codes
 from pairlens.text.cleaning import source_spans
 
-Span = tuple[int, int]
 FLAG_KINDS = ("negation", "opposite", "number", "role", "modal", "language")
 _SHOWN = 40  # characters of a text that is not English
 
@@ -94,6 +94,11 @@ class Findings:
     def flags(self) -> list[Flag]:
         """The batch must have its trees."""
         found = [self._flag(*conflict) for conflict in self._conflicts()] if self._slots[0] else []
+        if not any(flag.kind == "number" for flag in found) and (
+            codes := differing_codes(*self._texts)
+        ):
+            a, b = (text[slice(*span)] for text, span in zip(self._texts, codes, strict=True))
+            found.append(Flag("number", a, b, codes[:1], codes[1:]))
         foreign = [
             text[:_SHOWN] if is_mostly_foreign(self._words(side)) else ""
             for side, text in enumerate(self._texts)

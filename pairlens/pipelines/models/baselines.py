@@ -1,5 +1,6 @@
 """A baseline as a predictor, so that every job takes it."""
 
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -59,9 +60,10 @@ def baseline_estimator(scorer: Scorer | Network) -> Any:
             "analyzer": scorer.analyzer,
             "vectors": vectors,
         }
-        return kind(scorer.architecture, size=scorer.size, **reading, **scorer.settings)._adopt(
-            scorer
-        )
+        model = kind(scorer.architecture, size=scorer.size, **reading, **scorer.settings)
+        if scorer.card.get("frozen_encoder"):  # so that a refit keeps it too
+            model.encoder = copy(model)._adopt(scorer)
+        return model._adopt(scorer)
     if scorer.method.startswith("word2sent"):
         return baselines.Word2Sent(version=int(scorer.method[-1]), vectors=vectors)
     if scorer.method == "sif":

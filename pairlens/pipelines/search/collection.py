@@ -13,12 +13,12 @@ from pairlens.features.batch import PairBatch
 from pairlens.features.chunks import Chunk, map_chunks
 from pairlens.features.extractor import Extractor
 from pairlens.features.pooling import sum_pool
-from pairlens.ragged import Ragged
+from pairlens.ragged import Ragged, row_numbers
 from pairlens.text.analysis import Analysis
 from pairlens.text.cleaning import clean
 from pairlens.text.stored import Store
 
-_HASHES = 2**20
+_HASHES = 2**22
 
 
 class Sketches(NamedTuple):
@@ -28,7 +28,9 @@ class Sketches(NamedTuple):
     # single precision, and does not depend on the order in which BLAS adds.
     vectors: np.ndarray  # int8
     lengths: np.ndarray  # of `vectors`
-    words: sparse.csr_array  # the rarity of each lemma, by its hash; each row has length 1
+    # The rarity of each lemma, by its hash, scaled to length 1. The whole wording counts as one
+    # more word, so that a text finds its twin among thousands from the same template.
+    words: sparse.csr_array
 
     def take(self, rows: np.ndarray | slice) -> "Sketches":
         return Sketches(self.vectors[rows], self.lengths[rows], self.words[rows])
@@ -44,17 +46,20 @@ class Sketches(NamedTuple):
 
 def _sketches(batch: PairBatch) -> Sketches:
     words = batch.words
-    pooled = sum_pool(Ragged(words.offsets, words.form), batch.vectors, words.idf)
+    pooled = sum_pool(batch.forms, batch.vectors, words.idf)
     largest = np.maximum(np.abs(pooled).max(axis=1, keepdims=True), 1e-30)
     vectors = np.rint(pooled / largest * 127)
     lengths = np.maximum(np.linalg.norm(vectors, axis=1), 1)
 
     hashes = np.array([zlib.crc32(word.encode()) % _HASHES for word in batch.analysis.strings])
-    counts = sparse.csr_array(
-        (words.idf.copy(), hashes[words.lemma], words.offsets.copy()), (len(pooled), _HASHES)
-    )
-    counts.sum_duplicates()
+    shape, texts = (len(pooled), _HASHES), row_numbers(words.offsets)
+    counts = sparse.csr_array((words.idf, (texts, hashes[words.lemma])), shape)
     counts.data /= np.repeat(np.sqrt((counts * counts).sum(axis=1)), np.diff(counts.indptr))
+    wordings = [
+        zlib.crc32(own.tobytes()) % _HASHES
+        for own in np.split(hashes[words.form], words.offsets[1:-1])
+    ]
+    counts += sparse.csr_array((np.ones_like(lengths), (np.arange(len(pooled)), wordings)), shape)
     return Sketches(vectors.astype(np.int8), lengths, counts)
 
 

@@ -1,24 +1,30 @@
 """Group the texts of a collection under the first of each kind."""
 
+import re
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from pairlens.counts import as_count
 from pairlens.errors import InputError, PairlensWarning
 from pairlens.features.inputs import as_texts
-from pairlens.pipelines.explanation.findings import FLAG_KINDS
+from pairlens.pipelines.explanation.findings import FLAG_KINDS, Flag
 from pairlens.pipelines.frames import as_frame
 from pairlens.pipelines.search.collection import Collection, collect
-from pairlens.pipelines.search.judge import Judge, check_count
+from pairlens.pipelines.search.rating import Rater
 from pairlens.pipelines.search.shortlists import Finder, highest
 from pairlens.progress import stage
 
-KEEP_APART = ("negation", "opposite", "number", "role")
+KEEP_APART = ("negation", "opposite", "number", "role", "language")
 SHORTLIST = 8
 _BLOCK = 2000  # texts
+_MOST_WITNESSES = (
+    20  # the wordings of a group, beside the kept one, that a newcomer must not contradict
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,14 +37,14 @@ class Duplicates:
     group : the row, from 0, that is kept for this one.
     keep : whether this is that row.
     score : against that row. NaN for a blank text.
-    threshold : the one that was used.
+    threshold : the one that was used; None if the `predict` of your own classifier decided.
     """
 
     texts: list[str]
     group: np.ndarray
     keep: np.ndarray
     score: np.ndarray
-    threshold: float
+    threshold: float | None
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -70,17 +76,18 @@ class _Grouping:
     def __init__(
         self,
         collection: Collection,
-        judge: Judge,
-        threshold: float,
+        rater: Rater,
+        threshold: float | None,
         keep_apart: Sequence[str],
         shortlist: int,
         n_jobs: int | None,
     ) -> None:
-        self._collection, self._judge, self._finder = collection, judge, Finder(collection.sketches)
+        self._collection, self._rater, self._finder = collection, rater, Finder(collection.sketches)
         self._threshold, self._keep_apart = threshold, keep_apart
         self._shortlist, self._n_jobs = shortlist, n_jobs
         self.leader = np.arange(len(collection.texts))
         self.score = np.zeros(len(collection.texts))
+        self._witnesses: dict[int, dict[tuple[str, ...], str]] = defaultdict(dict)
         # For each text of the block: the earlier ones that it was scored with, and those it fits.
         self._tried: dict[int, set[int]] = {}
         self._fits: dict[int, dict[int, float]] = {}
@@ -90,16 +97,36 @@ class _Grouping:
         numbers = [(a, b) for b, earlier in wanted for a in earlier.tolist()]
         texts, stores = self._collection.texts, self._collection.stores
         pairs = [(texts[a], texts[b]) for a, b in numbers]
-        flag_from = self._threshold if self._keep_apart else np.inf
-        scores, flags = self._judge.scores(pairs, stores, self._n_jobs, flag_from)
-        for (a, b), score, own in zip(numbers, scores.tolist(), flags, strict=True):
+        verdicts = self._rater.verdicts(pairs, stores, self._n_jobs, self._threshold)
+        for (a, b), (score, flags) in zip(numbers, verdicts, strict=True):
             self._tried[b].add(a)
-            if score >= self._threshold and not any(f.kind in self._keep_apart for f in own):
+            if flags is not None and not self._separate(flags):
                 self._fits[b][a] = score
 
-    def _best_kept(self, text: int) -> int | None:
-        kept = [earlier for earlier in sorted(self._fits[text]) if self.leader[earlier] == earlier]
-        return max(kept, key=self._fits[text].__getitem__, default=None)
+    def _separate(self, flags: Iterable[Flag]) -> bool:
+        return any(flag.kind in self._keep_apart for flag in flags)
+
+    def _admits(self, leader: int, text: int) -> bool:
+        """A kept "refund it" may fit both "refund 30 euros" and "refund 300", but takes one."""
+        newcomer, witnesses = self._collection.texts[text], self._witnesses[leader]
+        wording = tuple(re.findall(r"\w+|[^\s.,!?]", newcomer.casefold()))
+        if not self._keep_apart or wording in witnesses:
+            return True
+        pairs = [(witness, newcomer) for witness in witnesses.values()]
+        if any(map(self._separate, self._rater.flags(pairs, self._collection.stores, None))):
+            return False
+        if len(witnesses) < _MOST_WITNESSES:
+            witnesses[wording] = newcomer
+        return True
+
+    def _join(self, text: int) -> bool:
+        """Put the text into the best group that it fits, if there is one."""
+        fits, self._fits[text] = self._fits[text], {}
+        for earlier in sorted(fits, key=lambda earlier: (-fits[earlier], earlier)):
+            if self.leader[earlier] == earlier and self._admits(earlier, text):
+                self.leader[text], self.score[text] = earlier, fits[earlier]
+                return True
+        return False
 
     def take(self, block: np.ndarray) -> None:
         """Settle the next texts. Most pairs are scored together, before it is known which count."""
@@ -121,16 +148,15 @@ class _Grouping:
 
         self._try((text, rivals(place, 2 * count)) for place, text in enumerate(texts))
         for place, text in enumerate(texts):
-            if self._best_kept(text) is None:  # those that it was scored with may not be kept
+            if not self._join(text):  # those that it was scored with may not have been kept
                 self._try([(text, np.setdiff1d(rivals(place, count), [*self._tried[text]]))])
-            if (best := self._best_kept(text)) is not None:
-                self.leader[text], self.score[text] = best, self._fits[text][best]
-                may_be_kept[place] = False
+                self._join(text)
+            may_be_kept[place] = self.leader[text] == text
 
-        kept = block[may_be_kept]
+        kept, stores = block[may_be_kept], self._collection.stores
         self._finder.add(kept)
         selves = [(self._collection.texts[text],) * 2 for text in kept]
-        self.score[kept] = self._judge.scores(selves, self._collection.stores, self._n_jobs)[0]
+        self.score[kept] = self._rater.scores(selves, stores, self._n_jobs)
 
 
 def _flag_kinds(given: Any) -> list[str]:
@@ -179,18 +205,18 @@ def dedupe(
     >>> dedupe(["Refund 30 euros.", "Refund 300 euros.", "refund thirty euros"]).group.tolist()
     [0, 1, 0]
     """
-    judge, kinds = Judge(model, positive), _flag_kinds(keep_apart)
-    least = judge.threshold() if threshold is None else judge.check_score("threshold", threshold)
-    shortlist, rows = check_count("shortlist", shortlist), as_texts(texts, "texts")
-    collection = collect(rows, judge.reader, n_jobs, "texts")
-    grouping = _Grouping(collection, judge, least, kinds, shortlist, n_jobs)
+    rater, kinds = Rater(model, positive), _flag_kinds(keep_apart)
+    least = rater.threshold() if threshold is None else rater.check_score("threshold", threshold)
+    shortlist, rows = as_count("shortlist", shortlist), as_texts(texts, "texts")
+    collection = collect(rows, rater.reader, n_jobs, "texts")
+    grouping = _Grouping(collection, rater, least, kinds, shortlist, n_jobs)
     with stage("Finding duplicates", count := len(collection.texts)) as advance:
         for first in range(0, count, _BLOCK):
             grouping.take(block := np.arange(first, min(first + _BLOCK, count)))
             advance(len(block))
 
     against_itself = grouping.score[grouping.leader == np.arange(count)]
-    if (against_itself < least).sum() > len(against_itself) / 2:
+    if (against_itself < (0.5 if least is None else least)).sum() > len(against_itself) / 2:
         message = (
             "By this model and threshold, most texts are not even duplicates of themselves, so do "
             "not trust the groups. Train it on near copies and unrelated pairs too."

@@ -28,6 +28,7 @@ def write_matches(
 ) -> None:
     columns: dict[str, Any] = matches.to_dict()
     types: dict[str, Any] = dict.fromkeys(("query", "candidate", "flags"), "text")
+    types |= dict.fromkeys(("rank", "query_row", "candidate_row"), "int") | {"score": "float"}
     for side, file in (("query", queries), ("candidate", candidates)):
         name, labels = f"{side}_row", list(range(1, len(file.texts) + 1))
         rows = columns.pop(name)
@@ -47,6 +48,7 @@ def write_duplicates(
     if file.id_column:
         new["kept_id"] = [file.rows.cells[file.id_column][row] for row in result.group]
     names, types = free_names(list(new), list(file.rows.cells)), file.types
+    types[names[2]] = "float"
     if file.id_column:
         types[names[-1]] = types.get(file.id_column)
     with write_table(output, raw=raw, types=types) as writer:

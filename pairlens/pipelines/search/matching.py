@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from pairlens.counts import as_count
 from pairlens.features.inputs import as_texts
 from pairlens.pipelines.explanation.findings import Flag, flags_cell
 from pairlens.pipelines.frames import as_frame
 from pairlens.pipelines.search.collection import Collection, collect
-from pairlens.pipelines.search.judge import Judge, check_count
+from pairlens.pipelines.search.rating import Rater
 from pairlens.pipelines.search.shortlists import Finder
 from pairlens.progress import stage
 
@@ -85,9 +86,9 @@ class Index:
         positive: Any = None,
         n_jobs: int | None = None,
     ) -> None:
-        self._judge, self._n_jobs = Judge(model, positive), n_jobs
+        self._rater, self._n_jobs = Rater(model, positive), n_jobs
         texts = as_texts(candidates, "candidates")
-        self._candidates = collect(texts, self._judge.reader, n_jobs, "candidates")
+        self._candidates = collect(texts, self._rater.reader, n_jobs, "candidates")
         self._rows = self._candidates.rows_by_text()
         self._finder = Finder(self._candidates.sketches)
         with stage("Indexing", count := len(self._candidates.texts)) as advance:
@@ -110,10 +111,10 @@ class Index:
         shortlist: int = SHORTLIST,
     ) -> Matches:
         """The best candidates for each query, as `pairlens.match` gives them."""
-        top, shortlist = check_count("top", top), check_count("shortlist", shortlist)
-        least = -np.inf if min_score is None else self._judge.check_score("min_score", min_score)
+        top, shortlist = as_count("top", top), as_count("shortlist", shortlist)
+        least = -np.inf if min_score is None else self._rater.check_score("min_score", min_score)
         texts = as_texts(queries, "queries")
-        asked = collect(texts, self._judge.reader, self._n_jobs, "queries")
+        asked = collect(texts, self._rater.reader, self._n_jobs, "queries")
         count = max(1, min(max(shortlist, 2 * top), len(self._candidates.texts)))
         step = max(1, _BLOCK_PAIRS // count)
         best: list[list[_Found]] = []
@@ -140,20 +141,20 @@ class Index:
         stores = self._candidates.stores + asked.stores
         lists = self._finder.search(asked.sketches.take(block), count, self._n_jobs)
         pairs = [(a, texts[b]) for a, own in zip(queries, lists, strict=True) for b in own.texts]
-        scores = iter(self._judge.scores(pairs, stores, self._n_jobs)[0].tolist())
+        scores = iter(self._rater.scores(pairs, stores, self._n_jobs))
         ranked = []
-        for own in lists:
+        for query, own in zip(queries, lists, strict=True):
             rows = [
-                (-score, row, texts[text])
+                (-score, texts[text] != query, row, texts[text])
                 for text, score in zip(own.texts, islice(scores, len(own.texts)), strict=True)
                 for row in self._rows.values[slice(*self._rows.offsets[text : text + 2])][:top]
                 if score >= least
             ]
             ranked.append(sorted(rows)[:top])
         pairs = [(a, b) for a, own in zip(queries, ranked, strict=True) for *_, b in own]
-        flags = iter(self._judge.flags(pairs, stores, self._n_jobs))
+        flags = iter(self._rater.flags(pairs, stores, self._n_jobs))
         for best in ranked:
-            yield [(-score, int(row), text, next(flags)) for score, row, text in best]
+            yield [(-score, int(row), text, next(flags)) for score, _, row, text in best]
 
 
 def match(
@@ -175,7 +176,7 @@ def match(
         The model sees the query as a and the candidate as b. A blank text matches nothing.
     model : a fitted estimator or pipeline, a path, or a shipped model's or a baseline's name
     top : int
-        The most matches for a query. In a tie, the earlier candidate comes first.
+        The most matches for a query. In a tie, the very same text comes first, then the earlier.
     min_score : float, optional
         Leave out matches below this score, so that a query may have none.
     positive : label, optional

@@ -4,12 +4,12 @@ import os
 import random
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from pairlens.counts import as_count
 from pairlens.errors import InputError, MissingExtraError
 from pairlens.features.scorers import first_direction
 from pairlens.io import atomic_path, check_output
@@ -60,19 +60,9 @@ def train_vectors(
         from gensim.models.word2vec import LineSentence, Word2Vec
     except ImportError:
         raise MissingExtraError.of("Training vectors", "vectors") from None
-    for name, number in {
-        "dimensions": dimensions,
-        "epochs": epochs,
-        "min_count": min_count,
-    }.items():
-        if not isinstance(number, Integral) or number < 1:
-            raise InputError(f"{name} must be a whole number of 1 or more, not {number!r}.")
-    if dimensions > WIDEST or not (
-        isinstance(random_state, Integral) and 0 <= random_state < 2**32
-    ):
-        raise InputError(
-            f"dimensions must be at most {WIDEST:,}, and the seed from 0 to 2**32 - 1."
-        )
+    dimensions = as_count("dimensions", dimensions, most=WIDEST)
+    epochs, min_count = as_count("epochs", epochs), as_count("min_count", min_count)
+    random_state = as_count("The seed", random_state, 0, 2**32 - 1)
     files = corpus_files([corpus] if isinstance(corpus, str | os.PathLike) else corpus)
     check_output(output, files)
     with atomic_path(output) as target, tempfile.TemporaryDirectory() as work:

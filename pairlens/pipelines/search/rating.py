@@ -1,15 +1,15 @@
 """Any model as one score for a pair of collected texts, with the pair's flags."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from pairlens.ensemble.class_names import spelling
 from pairlens.errors import InputError, InputTypeError
+from pairlens.features.batch import PairBatch
 from pairlens.features.chunks import Chunk, chunks
 from pairlens.features.extractor import Extractor
 from pairlens.features.inputs import Pair
@@ -24,18 +24,11 @@ from pairlens.text.stored import Store, StoredAnalyzer
 Flags = tuple[Flag, ...]
 
 
-def check_count(name: str, value: Any) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
-        raise InputError(f"{name} must be a whole number from 1, not {value!r}.")
-    return int(value)
-
-
 def _yes_column(classes: np.ndarray, positive: Any) -> int:
-    """By default the last of two, unless the first plainly means yes."""
+    """Of two numbers, by default the higher. Words must make it plain."""
     known = list(map(spelling, classes.tolist()))
     if positive is None and len(known) == 2:
-        with suppress(InputError):
-            positive = yes_label(classes, None)
+        positive = yes_label(np.array(classes.tolist()), None)
         if positive is None:
             return 1
     wanted = "entailment" if positive is None else spelling(positive)
@@ -46,7 +39,7 @@ def _yes_column(classes: np.ndarray, positive: Any) -> int:
     return known.index(wanted)
 
 
-class Judge:
+class Rater:
     """A classifier's score is the probability of its class that means yes."""
 
     def __init__(self, model: Any, positive: Any) -> None:
@@ -80,60 +73,79 @@ class Judge:
             )
         return float(value)
 
-    def threshold(self) -> float:
-        """A classifier's own; or four fifths up the range of scores, as 4.0 is of 0 to 5."""
+    def threshold(self) -> float | None:
+        """A classifier's own; or four fifths up the range of scores, as 4.0 is of 0 to 5.
+
+        None leaves it to the `predict` of a classifier that is not ours.
+        """
         if self._classes is None:
             if not self._predictor:
                 raise InputError("The range of this model's scores is unknown. Give a threshold.")
             low, high = (0, 1) if isinstance(self.reader, Scorer) else self._range()
             return high - (high - low) / 5
-        own = self._predictor.threshold if self._predictor else None
-        if own is None:  # the likelier class, and in a tie the first
+        if not self._predictor:
+            return None
+        if (own := self._predictor.threshold) is None:  # the likelier class, and in a tie the first
             return float(np.nextafter(0.5, 1)) if self._column else 0.5
         return own if self._column else float(np.nextafter(1 - own, 2))
 
+    def _score(self, batch: PairBatch, chunk: Chunk) -> np.ndarray:
+        if self._predictor:
+            outputs = self._predictor.ensemble.predict(self._predictor.inputs(batch, chunk))
+        elif self._classes is None:
+            return np.ravel(self._model.predict(chunk.pairs))
+        else:
+            outputs = self._model.predict_proba(chunk.pairs)
+        return outputs[:, self._column]
+
     def scores(
-        self,
-        pairs: Sequence[Pair],
-        stores: Sequence[Store],
-        n_jobs: int | None,
-        flag_from: float = np.inf,
-    ) -> tuple[np.ndarray, list[Flags]]:
-        """Each pair's score; and its flags, if that is `flag_from` or more."""
-
-        def work(chunk: Chunk) -> tuple[np.ndarray, list[Flags]]:
-            batch = self.reader.batch(chunk, parse=True)
-            if self._predictor:
-                outputs = self._predictor.ensemble.predict(self._predictor.inputs(batch, chunk))
-            else:
-                said = predictions_of(self._model, chunk.pairs, None)
-                outputs = said.values[:, None] if said.confidence is None else said.confidence
-            scores = outputs[:, self._column]
-            return scores, [
-                tuple(Findings(batch, row, pair).flags()) if scores[row] >= flag_from else ()
-                for row, pair in enumerate(chunk.pairs)
-            ]
-
-        parts = self._map(work, pairs, stores, n_jobs)
-        scores = np.concatenate([np.zeros(0), *(scores for scores, _ in parts)])
-        return scores, [flags for _, some in parts for flags in some]
+        self, pairs: Sequence[Pair], stores: Sequence[Store], n_jobs: int | None
+    ) -> list[float]:
+        return self._map(lambda *work: self._score(*work).tolist(), pairs, stores, n_jobs)
 
     def flags(
         self, pairs: Sequence[Pair], stores: Sequence[Store], n_jobs: int | None
     ) -> list[Flags]:
-        def work(chunk: Chunk) -> list[Flags]:
-            batch = self.reader.batch(chunk, parse=True)
+        def work(batch: PairBatch, chunk: Chunk) -> list[Flags]:
             return [tuple(Findings(batch, *row).flags()) for row in enumerate(chunk.pairs)]
 
-        return [flags for part in self._map(work, pairs, stores, n_jobs) for flags in part]
+        return self._map(work, pairs, stores, n_jobs)
+
+    def verdicts(
+        self,
+        pairs: Sequence[Pair],
+        stores: Sequence[Store],
+        n_jobs: int | None,
+        least: float | None,
+    ) -> list[tuple[float, Flags | None]]:
+        """Each pair's score; and its flags if it reaches the threshold `least`, or else None."""
+
+        def work(batch: PairBatch, chunk: Chunk) -> list[tuple[float, Flags | None]]:
+            scores = self._score(batch, chunk)
+            if least is None:
+                assert self._classes is not None
+                passes = self._model.predict(chunk.pairs) == self._classes[self._column]
+            else:
+                passes = scores >= least
+            return [
+                (score, tuple(Findings(batch, row, pair).flags()) if passes[row] else None)
+                for row, (pair, score) in enumerate(zip(chunk.pairs, scores.tolist(), strict=True))
+            ]
+
+        return self._map(work, pairs, stores, n_jobs)
 
     def _map(
         self,
-        work: Callable[[Chunk], Any],
+        work: Callable[[PairBatch, Chunk], list[Any]],
         pairs: Sequence[Pair],
         stores: Sequence[Store],
         n_jobs: int | None,
     ) -> list[Any]:
         analyzers = {self.reader.analyzer: StoredAnalyzer(stores)}
         pieces = [replace(chunk, analyzers=analyzers) for chunk in chunks(pairs)]
-        return list(ordered_map(work, pieces, n_jobs if pieces[1:] else None))
+
+        def analysed(chunk: Chunk) -> list[Any]:
+            return work(self.reader.batch(chunk, parse=True), chunk)
+
+        parts = ordered_map(analysed, pieces, n_jobs if pieces[1:] else None)
+        return [result for part in parts for result in part]
