@@ -7,31 +7,45 @@ is quick and loads no table.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from pairlens.errors import PairlensError, PairlensWarning
-from pairlens.version import __version__
+from pairlens._errors import PairlensError, PairlensWarning
+from pairlens._version import __version__
 
 if TYPE_CHECKING:
-    from pairlens.features.custom import Feature
-    from pairlens.features.transformer import PairFeatures
-    from pairlens.io import read_pairs
-    from pairlens.pipelines.ablation.ablating import ablate
-    from pairlens.pipelines.batch.files import extract_file, predict_file
-    from pairlens.pipelines.evaluation.evaluating import evaluate
-    from pairlens.pipelines.explanation.comparison import compare
-    from pairlens.pipelines.models.loading import load, save
-    from pairlens.pipelines.search.duplicates import dedupe
-    from pairlens.pipelines.search.matching import Index, match
-    from pairlens.pipelines.training.estimators import PairClassifier, SimilarityRegressor
-    from pairlens.pipelines.vectors.training import train_vectors
+    from pairlens._features.custom import AnalysedText, Feature
+    from pairlens._features.transformer import PairFeatures
+    from pairlens._io.pairs import Pairs, read_pairs
+    from pairlens._pipelines.ablation.ablating import ablate
+    from pairlens._pipelines.ablation.result import Ablation
+    from pairlens._pipelines.batch.files import extract_file, predict_file
+    from pairlens._pipelines.evaluation.evaluating import evaluate
+    from pairlens._pipelines.evaluation.result import Evaluation
+    from pairlens._pipelines.explanation.comparison import Comparison, compare
+    from pairlens._pipelines.explanation.findings import Flag, Link, Word
+    from pairlens._pipelines.models.loading import load, save
+    from pairlens._pipelines.search.duplicates import Duplicates, dedupe
+    from pairlens._pipelines.search.matching import Index, Match, Matches, match
+    from pairlens._pipelines.training.estimators import PairClassifier, SimilarityRegressor
+    from pairlens._pipelines.vectors.training import train_vectors
 
 __all__ = [
+    "Ablation",
+    "AnalysedText",
+    "Comparison",
+    "Duplicates",
+    "Evaluation",
     "Feature",
+    "Flag",
     "Index",
+    "Link",
+    "Match",
+    "Matches",
     "PairClassifier",
     "PairFeatures",
     "PairlensError",
     "PairlensWarning",
+    "Pairs",
     "SimilarityRegressor",
+    "Word",
     "__version__",
     "ablate",
     "compare",
@@ -46,24 +60,24 @@ __all__ = [
     "train_vectors",
 ]
 
-_MODULES = {
-    "Feature": "features.custom",
-    "PairClassifier": "pipelines.training.estimators",
-    "PairFeatures": "features.transformer",
-    "SimilarityRegressor": "pipelines.training.estimators",
-    "ablate": "pipelines.ablation.ablating",
-    "compare": "pipelines.explanation.comparison",
-    "Index": "pipelines.search.matching",
-    "dedupe": "pipelines.search.duplicates",
-    "match": "pipelines.search.matching",
-    "evaluate": "pipelines.evaluation.evaluating",
-    "extract_file": "pipelines.batch.files",
-    "predict_file": "pipelines.batch.files",
-    "load": "pipelines.models.loading",
-    "read_pairs": "io",
-    "save": "pipelines.models.loading",
-    "train_vectors": "pipelines.vectors.training",
+_NAMES = {
+    "_features.custom": ["AnalysedText", "Feature"],
+    "_features.transformer": ["PairFeatures"],
+    "_io.pairs": ["Pairs", "read_pairs"],
+    "_pipelines.ablation.ablating": ["ablate"],
+    "_pipelines.ablation.result": ["Ablation"],
+    "_pipelines.batch.files": ["extract_file", "predict_file"],
+    "_pipelines.evaluation.evaluating": ["evaluate"],
+    "_pipelines.evaluation.result": ["Evaluation"],
+    "_pipelines.explanation.comparison": ["Comparison", "compare"],
+    "_pipelines.explanation.findings": ["Flag", "Link", "Word"],
+    "_pipelines.models.loading": ["load", "save"],
+    "_pipelines.search.duplicates": ["Duplicates", "dedupe"],
+    "_pipelines.search.matching": ["Index", "Match", "Matches", "match"],
+    "_pipelines.training.estimators": ["PairClassifier", "SimilarityRegressor"],
+    "_pipelines.vectors.training": ["train_vectors"],
 }
+_MODULES = {name: module for module, names in _NAMES.items() for name in names}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,6 +1,6 @@
 """`python -m pairlens` is the `pairlens` command."""
 
-from pairlens.cli.main import main
+from pairlens._cli.main import main
 
 if __name__ == "__main__":
     main()

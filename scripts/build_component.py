@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from pairlens.features.chunks import chunks
-from pairlens.features.extractor import Extractor
-from pairlens.features.scorers import first_direction, sif_vectors
-from pairlens.lexicon.tables import table_path
+from pairlens._features.chunks import chunks
+from pairlens._features.extractor import Extractor
+from pairlens._features.scorers import first_direction, sif_vectors
+from pairlens._lexicon.tables import table_path
 from scripts.datasets import benchmark, treebank
 
 

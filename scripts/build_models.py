@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 import pairlens
-from pairlens.ensemble.linear import Linear
-from pairlens.ensemble.members import Member
-from pairlens.ensemble.trees import LEAF, Trees
-from pairlens.lexicon.tables import DATA
-from pairlens.pipelines.models.predictor import Predictor
+from pairlens._ensemble.linear import Linear
+from pairlens._ensemble.members import Member
+from pairlens._ensemble.trees import LEAF, Trees
+from pairlens._lexicon.tables import DATA
+from pairlens._pipelines.models.predictor import Predictor
 from scripts import made_pairs
 from scripts.datasets import Labelled, benchmark, free_stsb
 from scripts.made_pairs import Made
@@ -76,7 +76,7 @@ def similarity() -> None:
     model.fit(*joined([(as_made(real), 1.0), (taught, 0.4), (minimal, 0.35), (plain, 3.0)]))
     ship(
         "similarity",
-        with_end_rules(model.predictor_),
+        with_end_rules(model._fitted),
         {"STS-B test split, Pearson": ("stsb", "test", "pearson")},
         data=[
             f"{len(real.y):,} pairs of the STS Benchmark's training split (Cer et al. 2017), "
@@ -102,7 +102,7 @@ def entailment() -> None:
     model = pairlens.PairClassifier(members=["xgboost", "words"], n_jobs=-1)
     ship(
         "entailment",
-        model.fit(*joined([(rows, 1.0), (made, 1.0)])).predictor_,
+        model.fit(*joined([(rows, 1.0), (made, 1.0)]))._fitted,
         {"SNLI test split, accuracy": ("snli", "test", "accuracy")},
         data=[
             f"{len(rows):,} of SNLI's training pairs (Bowman et al. 2015), labelled by people.",

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from pairlens.pipelines.models.cards import catalogue
-from pairlens.reports.catalogue import features_page
-from pairlens.reports.markup import markdown
+from pairlens._pipelines.models.cards import catalogue
+from pairlens._reports.catalogue import features_page
+from pairlens._reports.markup import markdown
 
 PAGE = Path(__file__).parent.parent / "docs" / "features.md"
 MARK = "<!-- The rest is written by `python -m scripts.document_features`. -->\n"

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from pairlens.features.custom import AnalysedText, analysed_text
-from pairlens.text.analyzers import load_analyzer
-from pairlens.text.cleaning import clean
+from pairlens._features.custom import AnalysedText, analysed_text
+from pairlens._text.analyzers import load_analyzer
+from pairlens._text.cleaning import clean
 from scripts import rewriting as rules
 from scripts.datasets import Labelled, contract_paragraphs, treebank
 

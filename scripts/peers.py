@@ -28,9 +28,9 @@ def by_cosine(build: Callable[[int], Embed]) -> Callable[[int], System]:
 
 def forget_words() -> None:
     """Empty every cache of pairlens that holds words."""
-    from pairlens.lexicon.vectors import default_vectors
-    from pairlens.lexicon.word_types import word_type
-    from pairlens.text.lemmatizer import lemmatize
+    from pairlens._lexicon.vectors import default_vectors
+    from pairlens._lexicon.word_types import word_type
+    from pairlens._text.lemmatizer import lemmatize
 
     for function in (word_type, lemmatize, default_vectors().pieces):
         function.cache_clear()
@@ -38,14 +38,14 @@ def forget_words() -> None:
 
 
 def similarity(threads: int) -> System:
-    from pairlens.pipelines.models.loading import as_predictor
+    from pairlens._pipelines.models.loading import as_predictor
 
     predictor = as_predictor("similarity")
     return lambda pairs: forget_words() or predictor.outputs(pairs, threads)[:, 0]
 
 
 def classic_features(threads: int) -> System:
-    from pairlens.features.extractor import make_extractor
+    from pairlens._features.extractor import make_extractor
 
     extractor = make_extractor("classic", False, "builtin", None)
     return lambda pairs: forget_words() or extractor.extract(pairs, threads)
@@ -55,7 +55,7 @@ def minilm(threads: int, file: str = "onnx/model.onnx") -> Embed:
     import onnxruntime
     from tokenizers import Tokenizer
 
-    from pairlens.text.encoder import hub_file
+    from pairlens._text.encoder import hub_file
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
@@ -87,7 +87,7 @@ def wordllama(threads: int) -> Embed:
     from tokenizers import Tokenizer
     from wordllama.inference import WordLlamaInference
 
-    from pairlens.lexicon.vectors import wordllama_files
+    from pairlens._lexicon.vectors import wordllama_files
 
     weights, tokenizer = wordllama_files()
     model = WordLlamaInference(

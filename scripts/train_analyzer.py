@@ -11,18 +11,18 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from pairlens.lexicon.frequency import load_frequencies
-from pairlens.lexicon.lemmas import base_form, commonness
-from pairlens.lexicon.tables import table_path
-from pairlens.ragged import offsets_of
-from pairlens.text import labeller, parser, tagger
-from pairlens.text.analysis import Tag, relation_number
-from pairlens.text.builtin import BuiltinAnalyzer
-from pairlens.text.cleaning import clean
-from pairlens.text.lemmatizer import lemmatize
-from pairlens.text.perceptron import add_weights, best_class, weight_rows
-from pairlens.text.spelling import WORD, WordClasses, spellings
-from pairlens.text.tokenizer import Tokens, code_points
+from pairlens._lexicon.frequency import load_frequencies
+from pairlens._lexicon.lemmas import base_form, commonness
+from pairlens._lexicon.tables import table_path
+from pairlens._ragged import offsets_of
+from pairlens._text import labeller, parser, tagger
+from pairlens._text.analysis import Tag, relation_number
+from pairlens._text.builtin import BuiltinAnalyzer
+from pairlens._text.cleaning import clean
+from pairlens._text.lemmatizer import lemmatize
+from pairlens._text.perceptron import add_weights, best_class, weight_rows
+from pairlens._text.spelling import WORD, WordClasses, spellings
+from pairlens._text.tokenizer import Tokens, code_points
 from scripts.datasets import TreebankSentence, treebank
 
 # Rows and classes.

@@ -8,12 +8,12 @@ import json
 
 import numpy as np
 
-from pairlens.features.aligner import Alignment, Settings, align
-from pairlens.features.chunks import Chunk
-from pairlens.features.extractor import Extractor
-from pairlens.features.matching import match_greedily
-from pairlens.lexicon.wordnet import load_dictionary
-from pairlens.text.cleaning import clean
+from pairlens._features.aligner import Alignment, Settings, align
+from pairlens._features.chunks import Chunk
+from pairlens._features.extractor import Extractor
+from pairlens._features.matching import match_greedily
+from pairlens._lexicon.wordnet import load_dictionary
+from pairlens._text.cleaning import clean
 from scripts.datasets import data_file
 
 Links = set[tuple[int, int, int]]  # pair, token of the source, token of the target

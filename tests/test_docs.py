@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 import pairlens
-from pairlens.cli.main import app
+from pairlens._cli.main import app
 from scripts import document_features
 
 ROOT = Path(__file__).parent.parent

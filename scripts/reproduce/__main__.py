@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from pairlens.io import write_text
+from pairlens._io import write_text
 from scripts.reproduce import encoders, ensembles, models, parts, scorers, search
 from scripts.reproduce.figures import FOLDER, STEPS, Table
 

@@ -8,8 +8,8 @@ import numpy as np
 from joblib import Parallel, delayed
 
 import pairlens
-from pairlens.ensemble.inputs import Inputs
-from pairlens.features.registry import SETS
+from pairlens._ensemble.inputs import Inputs
+from pairlens._features.registry import SETS
 from scripts.datasets import benchmark
 from scripts.reproduce.figures import TITLES, Table, estimator, figure, measured, remembered
 
@@ -44,7 +44,7 @@ def members() -> Table:
     }
     columns = [["Model", "SVM", "Random forest", "Gradient boosting", "The ensemble"]]
     for name, theirs in published.items():
-        predictor, (X, y) = _ensemble(name).predictor_, benchmark(name, "test")
+        predictor, (X, y) = _ensemble(name)._fitted, benchmark(name, "test")
         inputs, whole = Inputs(predictor.extractor.extract(X)), predictor.ensemble
         alone = [replace(whole, members=(member,), stacker=None) for member in whole.members]
         ours = [figure(predictor.decide(part.predict(inputs)), y) for part in (*alone, whole)]

@@ -8,8 +8,8 @@ import numpy as np
 from joblib import Memory
 
 import pairlens
-from pairlens.pipelines.evaluation import metrics
-from pairlens.reports.pages import number, span
+from pairlens._pipelines.evaluation import metrics
+from pairlens._reports.pages import number, span
 from scripts.datasets import Labelled
 
 FOLDER = Path("build", "results")

@@ -1,8 +1,8 @@
 """The parts that have a truth of their own: flags, the analyzer and the aligner."""
 
 import pairlens
-from pairlens.features.aligner import SAME, Settings
-from pairlens.text.builtin import BuiltinAnalyzer
+from pairlens._features.aligner import SAME, Settings
+from pairlens._text.builtin import BuiltinAnalyzer
 from scripts import datasets, train_analyzer, tune_aligner
 from scripts.reproduce.figures import Table
 

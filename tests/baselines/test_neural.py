@@ -13,14 +13,14 @@ from sklearn.model_selection import GridSearchCV
 
 import pairlens
 from pairlens import PairlensError
+from pairlens._features.chunks import Chunk
+from pairlens._features.networks import ARCHITECTURES, layer_shapes, sentences_of
+from pairlens._pipelines.models.archive import read_archive, write_archive
 from pairlens.baselines import NeuralClassifier, NeuralRegressor
-from pairlens.features.chunks import Chunk
-from pairlens.features.networks import ARCHITECTURES, layer_shapes, sentences_of
-from pairlens.pipelines.models.archive import read_archive, write_archive
 
 torch = pytest.importorskip("torch")
 
-from pairlens.baselines.neural.training import Learner, Lessons  # noqa: E402
+from pairlens.baselines._neural.training import Learner, Lessons  # noqa: E402
 
 SMALL = {"size": 8, "max_epochs": 3}
 ODD = [("", ""), ("", "One."), ("Yes", "?"), ("A dog runs. " * 40, "A dog")]
@@ -53,7 +53,7 @@ def test_both_tasks_are_learnt(architecture):
 
 
 def test_the_arrays_predict_what_pytorch_does(network, pairs):
-    rows, fitted = np.arange(24), network.network_
+    rows, fitted = np.arange(24), network._network
     chunk = Chunk(0, pairs[:20] + ODD)
     batch = fitted.batch(chunk)
     shapes = layer_shapes(fitted.architecture, 256, 8, 2)
@@ -64,7 +64,7 @@ def test_the_arrays_predict_what_pytorch_does(network, pairs):
 
 
 def test_the_convolutions_are_pytorchs_own(pairs, answers):
-    fitted = NeuralClassifier("hierarchical-cnn", **SMALL).fit(pairs, answers).network_
+    fitted = NeuralClassifier("hierarchical-cnn", **SMALL).fit(pairs, answers)._network
     sentences = sentences_of(fitted.batch(Chunk(0, pairs[:2])))
     values, pooled = torch.tensor(sentences.flagged()[slice(*sentences.words.offsets[1:3])]).T, []
     for weights, bias in fitted.layers[:3]:
@@ -75,7 +75,7 @@ def test_the_convolutions_are_pytorchs_own(pairs, answers):
 
 
 def test_the_overlap_flag_marks_the_words_that_both_texts_have(network):
-    batch = network.network_.batch(Chunk(0, [("Dogs chase cats.", "cats nap"), ("nap", "dogs")]))
+    batch = network._network.batch(Chunk(0, [("Dogs chase cats.", "cats nap"), ("nap", "dogs")]))
     assert sentences_of(batch).shared.tolist() == [0, 0, 1, 1, 0, 0, 0]
 
 
@@ -126,10 +126,10 @@ def test_transfer_trains_only_the_head(network, pairs, scores, tmp_path):
     )
     pairlens.save(moved.fit(pairs, scores), tmp_path / "m")
     refitted = clone(pairlens.load(tmp_path / "m")).fit(pairs, scores)
-    *encoder, hidden, last = refitted.network_.layers
-    for ours, theirs in zip(encoder, network.network_.layers[:-2], strict=True):
+    *encoder, hidden, last = refitted._network.layers
+    for ours, theirs in zip(encoder, network._network.layers[:-2], strict=True):
         np.testing.assert_array_equal(ours.weights, theirs.weights)
-    assert (hidden.weights != network.network_.layers[-2].weights).any()
+    assert (hidden.weights != network._network.layers[-2].weights).any()
     assert len(last.bias) == 6
 
 
@@ -183,7 +183,7 @@ def test_a_damaged_network_is_refused(network, damage, tmp_path):
 def test_own_vectors_and_symmetry(pairs, scores, tmp_path):
     (tmp_path / "v.txt").write_text("the 1 0 0\ndog 0 1 0\ncat 0 1 1\n")
     model = NeuralRegressor(vectors=tmp_path / "v.txt", symmetric=True, **SMALL).fit(pairs, scores)
-    assert model.network_.layers[0].weights.shape == (4 * 8, 3 + 8)
+    assert model._network.layers[0].weights.shape == (4 * 8, 3 + 8)
     pairlens.save(model, tmp_path / "m")
     swapped = pairlens.load(tmp_path / "m").predict([(b, a) for a, b in pairs])
     np.testing.assert_array_equal(swapped, model.predict(pairs))
@@ -192,7 +192,7 @@ def test_own_vectors_and_symmetry(pairs, scores, tmp_path):
 def test_a_grid_search(pairs, scores):
     search = GridSearchCV(NeuralRegressor("cnn", max_epochs=1), {"size": [2, 3]}, cv=2)
     best = search.fit(pairs, scores).best_estimator_
-    assert len(best.network_.layers[0].bias) == search.best_params_["size"]
+    assert len(best._network.layers[0].bias) == search.best_params_["size"]
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
 
 import pairlens
+from pairlens._lexicon.frequency import frequency
+from pairlens._lexicon.vectors import UNIT, default_vectors
 from pairlens.baselines import SIF, MeanVector, SVMScorePredictor, TfIdf, Word2Sent
-from pairlens.lexicon.frequency import frequency
-from pairlens.lexicon.vectors import UNIT, default_vectors
 from tests.features.textbook import cosine, texts
 
 

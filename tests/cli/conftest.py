@@ -3,7 +3,7 @@ from typing import NamedTuple
 import pytest
 from typer.testing import CliRunner
 
-from pairlens.cli.main import app
+from pairlens._cli.main import app
 
 
 class Ran(NamedTuple):

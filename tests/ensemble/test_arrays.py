@@ -7,14 +7,14 @@ import pytest
 from sklearn.datasets import make_classification
 from sklearn.linear_model import LinearRegression
 
-from pairlens.ensemble import fitting
-from pairlens.ensemble.blending import Blend
-from pairlens.ensemble.export import export
-from pairlens.ensemble.folds import make_folds
-from pairlens.ensemble.inputs import Inputs
-from pairlens.ensemble.plan import make_plan
-from pairlens.ensemble.recipes import MEMBERS, RECIPES
-from pairlens.ragged import Ragged
+from pairlens._ensemble import fitting
+from pairlens._ensemble.blending import Blend
+from pairlens._ensemble.export import export
+from pairlens._ensemble.folds import make_folds
+from pairlens._ensemble.inputs import Inputs
+from pairlens._ensemble.plan import make_plan
+from pairlens._ensemble.recipes import MEMBERS, RECIPES
+from pairlens._ragged import Ragged
 
 DENSE_MEMBERS = ["svm", "forest", "boosting", "xgboost"]
 

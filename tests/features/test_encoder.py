@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pairlens
-from pairlens.text import encoder
+from pairlens._text import encoder
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from pairlens.lexicon.vectors import UNIT, default_vectors
+from pairlens._lexicon.vectors import UNIT, default_vectors
 from tests.features.textbook import analyse, cosine, texts
 
 

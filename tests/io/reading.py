@@ -1,6 +1,6 @@
 """Read a whole table back, to check what was written or parsed."""
 
-from pairlens.io import Rows, open_table
+from pairlens._io import Rows, open_table
 
 
 def read_table(source):

@@ -16,10 +16,10 @@ import xlsxwriter
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
-from pairlens.errors import PairlensError
-from pairlens.io import read_pairs, write_table
+from pairlens._errors import PairlensError
+from pairlens._io import read_pairs, write_table
 
-pytestmark = pytest.mark.filterwarnings("ignore::pairlens.errors.PairlensWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::pairlens._errors.PairlensWarning")
 seeded = settings(
     max_examples=int(os.environ.get("PAIRLENS_EXAMPLES", "200")),
     derandomize=True,

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from pairlens.errors import InputError
-from pairlens.io import LabelReader, parse_labels, read_pairs
+from pairlens._errors import InputError
+from pairlens._io import LabelReader, parse_labels, read_pairs
 
 
 def parse(*cells):

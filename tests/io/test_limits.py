@@ -11,14 +11,14 @@ import numpy as np
 import pytest
 import xlsxwriter
 
-from pairlens.errors import FileAccessError, InputError, MissingFileError, PairlensError
-from pairlens.io import read_pairs, write_table
+from pairlens._errors import FileAccessError, InputError, MissingFileError, PairlensError
+from pairlens._io import read_pairs, write_table
 from tests.io.reading import read_table
 
 CAPPED_READ = """
 import resource, sys
-from pairlens.errors import InputError
-from pairlens.io import read_pairs
+from pairlens._errors import InputError
+from pairlens._io import read_pairs
 resource.setrlimit(resource.RLIMIT_DATA, (2 << 30, 2 << 30))
 for path in sys.argv[1:]:
     try:
@@ -76,7 +76,7 @@ def test_other_kinds_of_file_are_refused_with_a_remedy(saved, content):
         read_pairs(saved(content))
 
 
-@pytest.mark.filterwarnings("ignore::pairlens.errors.PairlensWarning")
+@pytest.mark.filterwarnings("ignore::pairlens._errors.PairlensWarning")
 @pytest.mark.parametrize("kind", ["csv.gz", "tsv.bz2", "jsonl.xz", "parquet", "xlsx", "npz"])
 def test_a_damaged_file_gives_only_our_errors(tmp_path, kind):
     path = tmp_path / f"pairs.{kind}"
@@ -96,7 +96,7 @@ def test_a_damaged_file_gives_only_our_errors(tmp_path, kind):
 
 
 def test_reading_text_imports_no_heavy_library(saved):
-    code = "import sys, pairlens.io; pairlens.io.read_pairs(sys.argv[1]); print(*sys.modules)"
+    code = "import sys, pairlens._io; pairlens._io.read_pairs(sys.argv[1]); print(*sys.modules)"
     command = [sys.executable, "-c", code, saved("a,b\nx,y\n")]
     modules = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     heavy = {"pyarrow", "python_calamine", "xlsxwriter", "charset_normalizer", "pandas", "sklearn"}

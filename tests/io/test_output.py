@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from pairlens.errors import InputError
-from pairlens.io import open_pairs, write_table
+from pairlens._errors import InputError
+from pairlens._io import open_pairs, write_table
 from tests.io.reading import read_table
 
 FORMATS = ["csv", "tsv.gz", "csv.bz2", "jsonl", "jsonl.xz", "parquet", "xlsx", "npz"]
@@ -129,7 +129,7 @@ def test_xlsx_keeps_dates_and_long_ids(tmp_path):
 
 
 def test_xlsx_refuses_what_excel_would_cut(tmp_path, monkeypatch):
-    monkeypatch.setattr("pairlens.io.writers.xlsx.MAX_ROWS", 3)
+    monkeypatch.setattr("pairlens._io.writers.xlsx.MAX_ROWS", 3)
     with pytest.raises(InputError, match="row 2 of 'text'"):
         write(tmp_path / "t.xlsx", {"text": ["x", "😀" * 20_000]})
     with pytest.raises(InputError, match="holds 3 rows"):

@@ -4,8 +4,8 @@ import errno
 
 import pytest
 
-from pairlens.errors import FileAccessError, InputError
-from pairlens.io import atomic_path, check_output
+from pairlens._errors import FileAccessError, InputError
+from pairlens._io import atomic_path, check_output
 
 
 def fail_while_writing(path):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pairlens.io import read_pairs
+from pairlens._io import read_pairs
 
 ROW_COUNTS = {
     "stsb/sts-train.csv": 5_749,

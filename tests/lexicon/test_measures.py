@@ -4,8 +4,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pairlens.lexicon import measures
-from pairlens.lexicon.wordnet import ADJECTIVE, NOUN, VERB, load_dictionary
+from pairlens._lexicon import measures
+from pairlens._lexicon.wordnet import ADJECTIVE, NOUN, VERB, load_dictionary
 
 
 def between(senses_a, senses_b, part):

@@ -5,11 +5,11 @@ import pytest
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from pairlens.lexicon.frequency import RAREST, frequency
-from pairlens.lexicon.lemmas import base_form
-from pairlens.lexicon.numerals import read_number, word_value
-from pairlens.lexicon.vectors import UNIT, default_vectors, word_cosine, wordllama_files
-from pairlens.lexicon.wordnet import ADJECTIVE, NOUN, VERB
+from pairlens._lexicon.frequency import RAREST, frequency
+from pairlens._lexicon.lemmas import base_form
+from pairlens._lexicon.numerals import read_number, word_value
+from pairlens._lexicon.vectors import UNIT, default_vectors, word_cosine, wordllama_files
+from pairlens._lexicon.wordnet import ADJECTIVE, NOUN, VERB
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from sklearn.metrics import log_loss, r2_score
 from sklearn.model_selection import KFold, ShuffleSplit, cross_val_predict
 
 from pairlens import Feature, PairClassifier, PairlensError, SimilarityRegressor, ablate
-from pairlens.ensemble.recipes import Recipe
+from pairlens._ensemble.recipes import Recipe
 
 FAMILIES = {"signal": ["s1", "s2"], "noise": ["n1", "n2"]}
 
@@ -134,7 +134,7 @@ def test_features_are_extracted_once_and_their_cost_is_given(pairs, scores):
     assert len(calls) == len(pairs)
     assert [row.name for row in found.rows if row.study == "only"] == ["length", "syntax", "own"]
     assert all(row.seconds is not None for row in found.rows)
-    assert not hasattr(model, "predictor_")
+    assert not hasattr(model, "_fitted")
 
 
 def test_the_result_turns_into_tables(result):

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 import pairlens
 from pairlens import compare
-from pairlens.ensemble.inputs import Inputs
-from pairlens.ensemble.shapley import shapley_values
-from pairlens.pipelines.explanation.contributions import contributions
+from pairlens._ensemble.inputs import Inputs
+from pairlens._ensemble.shapley import shapley_values
+from pairlens._pipelines.explanation.contributions import contributions
 
 A, B = "The tenant didn’t pay the café 30 euros.", "A lodger paid the cafe ninety euros."
 WORDS = "the dog man chased was by not n't never 2 five days must may hot cold and . , from to é"
@@ -101,7 +101,7 @@ def test_contributions_add_up_and_never_vary(regressor, classifier, pairs, answe
 
 def test_contributions_are_the_exact_shapley_values_of_a_small_model(pairs, scores):
     model = pairlens.SimilarityRegressor("length,lcs,lin,bleu", members=["svm", "xgboost"])
-    predictor = model.fit(pairs, scores).predictor_
+    predictor = model.fit(pairs, scores)._fitted
     own, families = predictor.extractor.extract([(A, B)]), np.array(predictor.extractor.families)
 
     def worth(coalition):
@@ -135,14 +135,14 @@ def test_sampled_values_are_close_to_the_exact_ones(pairs, scores):
         pairs, scores
     )
     result = compare(A, B, model=model)
-    exact = contributions(model.predictor_, result._inputs, 0, most_trials=10**6)[1]
+    exact = contributions(model._fitted, result._inputs, 0, most_trials=10**6)[1]
     assert result.contributions != exact
     assert result.contributions == pytest.approx(exact, abs=0.02)
 
 
 def test_the_score_alone_explains_nothing(monkeypatch):
     for name in ("contributions", "Findings"):
-        monkeypatch.delattr(f"pairlens.pipelines.explanation.comparison.{name}")
+        monkeypatch.delattr(f"pairlens._pipelines.explanation.comparison.{name}")
     assert 0 <= compare(A, B).score <= 5
 
 

@@ -1,5 +1,5 @@
 import pairlens
-from pairlens.reports import explanation_terminal, terminal
+from pairlens._reports import explanation_terminal, terminal
 
 HOSTILE = "<img src=x onerror=alert(1)> [bold]dogs[/bold] \x1b[2J bark </svg>"
 CLAUSE = "The Supplier shall deliver the Goods to the address in the Order, at its own risk. " * 30

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pairlens.text.cleaning import clean, source_spans
-from pairlens.text.tokenizer import tokenize
+from pairlens._text.cleaning import clean, source_spans
+from pairlens._text.tokenizer import tokenize
 
 
 @pytest.mark.parametrize(

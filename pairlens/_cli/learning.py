@@ -1,0 +1,256 @@
+"""The commands that need labels."""
+
+import os
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from pairlens._cli import console
+from pairlens._cli.options import (
+    AllJobs,
+    Extraction,
+    Features,
+    File,
+    Group,
+    Jobs,
+    Json,
+    Label,
+    Learning,
+    Neural,
+    Reading,
+    Report,
+    Seed,
+    Vectors,
+)
+from pairlens._errors import InputError
+from pairlens._reports.catalogue import threshold_sentence
+
+
+def _classifies(y: Any, learning: Learning) -> bool:
+    from pairlens._pipelines.labelled_files import guess_task
+
+    task = learning.task or guess_task(y)
+    if task not in ("regress", "classify"):
+        raise InputError(f"--task must be regress or classify, not {task!r}.")
+    return task == "classify"
+
+
+def _prior_files(learning: Learning) -> list[str]:
+    from pairlens._pipelines.models.loading import as_predictor
+
+    return [learning.prior, *as_predictor(learning.prior).vector_files()] if learning.prior else []
+
+
+def _estimator(
+    y: Any, features: str, jobs: int | None, learning: Learning, extraction: Extraction
+) -> Any:
+    from pairlens._pipelines.training.estimators import PairClassifier, SimilarityRegressor
+
+    kind = PairClassifier if _classifies(y, learning) else SimilarityRegressor
+    return kind(features, n_jobs=jobs, **learning.keywords(), **extraction.keywords())
+
+
+def _network(
+    y: Any, neural: Neural, jobs: int | None, learning: Learning, extraction: Extraction
+) -> Any:
+    from pairlens._pipelines.models.loading import load
+    from pairlens.baselines import NeuralClassifier, NeuralRegressor
+
+    kind = NeuralClassifier if _classifies(y, learning) else NeuralRegressor
+    return kind(
+        str(neural.baseline),
+        size=neural.size,
+        encoder=neural.encoder and load(neural.encoder, vectors=extraction.vectors),
+        max_epochs=neural.epochs,
+        n_jobs=jobs,
+        random_state=learning.seed,
+        **extraction.keywords(),
+    )
+
+
+def train(
+    files: Annotated[list[str], Argument(metavar="FILE...", help="Labelled pair files.")],
+    output: Annotated[
+        str, Option("-o", "--output", metavar="MODEL", help="The model file to write.")
+    ],
+    features: Features = "full",
+    group: Group = None,
+    min_precision: Annotated[
+        float | None,
+        Option(
+            metavar="P",
+            help="For two classes: choose the threshold with the best recall at this precision.",
+        ),
+    ] = None,
+    jobs: Jobs = None,
+    label: Label = None,
+    *,
+    learning: Learning,
+    neural: Neural,
+    extraction: Extraction,
+    reading: Reading,
+) -> None:
+    """Train a model on labelled pairs.
+
+    With --features precomputed, the files are what `pairlens extract` wrote.
+    """
+    from pairlens._io import check_output
+    from pairlens._pipelines.labelled_files import read_labelled
+    from pairlens._pipelines.models.baselines import names_scorer
+    from pairlens._pipelines.models.loading import save
+
+    if output == "-":
+        raise InputError("A model goes to a file. Name one with -o.")
+    check_output(output, [*files, *_prior_files(learning), neural.encoder, extraction.vectors])
+    is_plain = learning == Learning(task=learning.task, seed=learning.seed)
+    if neural.baseline and not (is_plain and features == "full" and min_precision is None):
+        raise InputError(
+            "A --baseline has no features or members. Leave out --features, --recipe, --members, "
+            "--combine, --prior and --min-precision."
+        )
+    if not neural.baseline and neural != Neural():
+        raise InputError("--size, --epochs and --encoder go with --baseline.")
+    if names_scorer(learning.prior):
+        raise InputError("A model file cannot hold a cosine as its prior. Use a trained model.")
+    columns: list[str] | None = [] if features == "precomputed" else None
+    rows = read_labelled(
+        files, features=columns, extra={"--group": group}, **reading.keywords(label=label)
+    )
+    if neural.baseline:
+        model = _network(rows.y, neural, jobs, learning, extraction)
+    else:
+        model = _estimator(rows.y, features, jobs, learning, extraction)
+    if min_precision is not None:
+        if not hasattr(model, "min_precision"):
+            raise InputError("--min-precision needs labels of two classes, but these are scores.")
+        model.set_params(min_precision=min_precision)
+    with rows.naming_lines():
+        model.fit(rows.X, rows.y, groups=rows.extra.get("--group"))
+    save(model, output)
+    if min_precision is not None:
+        print(threshold_sentence(model._fitted.card["out_of_fold"]))
+    console.note(f"Wrote {output}: a {type(model).__name__} trained on {len(rows.y):,} pairs.")
+
+
+def evaluate(
+    file: File,
+    model: Annotated[
+        list[str] | None,
+        Option(metavar="M", help="Default: similarity. Give it twice to compare two models."),
+    ] = None,
+    by: Annotated[
+        str | None, Option(metavar="COL", help="Also report for each value of this column.")
+    ] = None,
+    group: Group = None,
+    positive: Annotated[
+        str | None, Option(metavar="LABEL", help="Which of two labels means yes.")
+    ] = None,
+    json: Json = False,
+    report: Report = None,
+    jobs: Jobs = None,
+    seed: Seed = 0,
+    vectors: Vectors = None,
+    label: Label = None,
+    *,
+    reading: Reading,
+) -> None:
+    """Measure a model on labelled pairs."""
+    from pairlens._io import check_output
+    from pairlens._pipelines.evaluation import evaluating
+    from pairlens._pipelines.feature_files import precomputed_columns
+    from pairlens._pipelines.labelled_files import read_labelled
+    from pairlens._pipelines.models.loading import as_predictors
+    from pairlens._reports.evaluation import page
+
+    names = model or ["similarity"]
+    if len(names) > 2:
+        raise InputError("Give --model once, or twice to compare two models.")
+    first, *others = predictors = as_predictors(names, vectors)
+    check_output(report, [file, *names, *(path for p in predictors for path in p.vector_files())])
+    rows = read_labelled(
+        [file],
+        features=precomputed_columns(predictors),
+        extra={"--by": by, "--group": group},
+        **reading.keywords(label=label),
+    )
+    with rows.naming_lines():
+        result = evaluating.evaluate(
+            first,
+            rows.X,
+            rows.y,
+            by=rows.extra.get("--by"),
+            against=others[0] if others else None,
+            groups=rows.extra.get("--group"),
+            positive=positive,
+            n_jobs=jobs,
+            random_state=seed,
+        )
+    if report:
+        result.to_html(report)
+    console.print_json(result.to_dict()) if json else console.show(page(result.to_dict()))
+
+
+def ablate(
+    file: Annotated[str, Argument(metavar="TRAIN", help="A labelled pair file.")],
+    test: Annotated[
+        str | None, Option(metavar="FILE", help="Score on this file. Default: cross-validation.")
+    ] = None,
+    features: Features = "full",
+    study: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME",
+            help="only, without, member, permutation, curve or all. Default: the first three.",
+        ),
+    ] = None,
+    cv: Annotated[int, Option(metavar="N", help="Folds of the cross-validation.")] = 5,
+    group: Group = None,
+    scoring: Annotated[
+        str | None, Option(metavar="NAME", help="Default: pearson or accuracy.")
+    ] = None,
+    json: Json = False,
+    report: Report = None,
+    output: Annotated[
+        str | None,
+        Option("-o", "--output", metavar="OUT", help="Also write the rows: .md, .tex, .csv, ..."),
+    ] = None,
+    jobs: AllJobs = -1,
+    label: Label = None,
+    *,
+    learning: Learning,
+    extraction: Extraction,
+    reading: Reading,
+) -> None:
+    """Find which features and members earn their place."""
+    from pairlens._io import check_output
+    from pairlens._pipelines.ablation import ablating
+    from pairlens._pipelines.labelled_files import read_labelled
+    from pairlens._reports.ablation import page
+
+    inputs = [file, test, *_prior_files(learning), extraction.vectors]
+    if output and report and os.path.realpath(output) == os.path.realpath(report):
+        raise InputError("-o and --report name the same file. Give each its own.")
+    check_output(report, inputs)
+    check_output(output, inputs, table=not str(output).lower().endswith((".md", ".tex")))
+    options = reading.keywords(label=label)
+    columns: list[str] | None = [] if features == "precomputed" else None
+    rows = read_labelled([file], features=columns, extra={"--group": group}, **options)
+    held = None
+    if test:
+        held = read_labelled([test], features=getattr(rows.X, "columns", None), extra={}, **options)
+    with rows.naming_lines(held):
+        result = ablating.ablate(
+            _estimator(rows.y, features, jobs, learning, extraction),
+            rows.X,
+            rows.y,
+            test=(held.X, held.y) if held else None,
+            cv=cv,
+            groups=rows.extra.get("--group"),
+            studies=study,
+            scoring=scoring,
+        )
+    if report:
+        result.to_html(report)
+    if output:
+        result.write(output)
+    console.print_json(result.to_dict()) if json else console.show(page(result.to_dict()))

@@ -1,0 +1,104 @@
+"""The commands that score pairs or extract their features."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from pairlens._cli import console
+from pairlens._cli.options import (
+    Batch,
+    Extraction,
+    Features,
+    File,
+    Json,
+    Label,
+    Model,
+    Output,
+    Reading,
+    Report,
+    Vectors,
+)
+
+
+def compare(
+    a: Annotated[str, Argument(metavar="A", help="The reference or premise.")],
+    b: Annotated[str, Argument(metavar="B", help="The answer or hypothesis.")],
+    model: Model = "similarity",
+    json: Json = False,
+    html: Report = None,
+    vectors: Vectors = None,
+) -> None:
+    """Score two texts, and show why."""
+    from pairlens._io import check_output
+    from pairlens._pipelines.explanation import comparison
+    from pairlens._pipelines.models.loading import as_predictor
+
+    predictor = as_predictor(model, vectors)
+    check_output(html, [model, *predictor.vector_files()])
+    result = comparison.compare(a, b, model=predictor)
+    if html:
+        result.to_html(html)
+    if json:
+        console.print_json(result.to_dict())
+    else:
+        from pairlens._reports.explanation_terminal import drawing
+
+        console.show(drawing(result.to_dict(), console.width()))
+
+
+def extract(
+    file: File,
+    output: Output = None,
+    features: Features = "classic",
+    keep: Annotated[
+        str, Option(metavar="COLS", help="Input columns to copy, with commas between.")
+    ] = "",
+    label: Label = None,
+    *,
+    batch: Batch,
+    extraction: Extraction,
+    reading: Reading,
+) -> None:
+    """Write a row of features for each pair."""
+    from pairlens._pipelines.batch.files import extract_file
+
+    options = reading.keywords(label=label, **extraction.keywords())
+    count = extract_file(file, output, features=features, keep=keep, **batch.keywords(), **options)
+    _written(count, output)
+
+
+def predict(
+    file: File,
+    model: Model = "similarity",
+    output: Output = None,
+    keep: Annotated[
+        str | None, Option(metavar="COLS", help="Copy only these input columns.")
+    ] = None,
+    explain: Annotated[
+        bool, Option("--explain", help="Add the flags and the unmatched words.")
+    ] = False,
+    vectors: Vectors = None,
+    label: Annotated[str | None, Option(hidden=True)] = None,  # so that all take the same flags
+    *,
+    batch: Batch,
+    reading: Reading,
+) -> None:
+    """Write each row with its prediction."""
+    from pairlens._pipelines.batch.files import predict_file
+
+    count = predict_file(
+        file,
+        output,
+        model=model,
+        keep=keep,
+        explain=explain,
+        vectors=vectors,
+        **batch.keywords(),
+        **reading.keywords(),
+    )
+    _written(count, output)
+
+
+def _written(count: int, output: str | None) -> None:
+    if output not in (None, "-"):
+        console.note(f"Wrote {count:,} row{'s' * (count != 1)} to {output}.")

@@ -1,0 +1,128 @@
+"""The commands that search a list of texts."""
+
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from pairlens._cli import console
+from pairlens._cli.options import AllJobs, Format, Model, Output, Raw, Vectors
+from pairlens._errors import InputError
+
+_LIST = "A text a line, or a table; - for standard input."
+Column = Annotated[str | None, Option(metavar="COL", help="A table's column of texts.")]
+Id = Annotated[str | None, Option(metavar="COL", help="A table's column of ids.")]
+Positive = Annotated[
+    str | None, Option(metavar="LABEL", help="The class of a classifier that means a match.")
+]
+Shortlist = Annotated[
+    int | None,
+    Option(metavar="N", min=1, help="Texts to score for each row. More is slower and surer."),
+]
+
+
+def _given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def match(
+    queries: Annotated[str, Argument(metavar="QUERIES", help=_LIST)],
+    candidates: Annotated[str, Argument(metavar="CANDIDATES", help=_LIST)],
+    top: Annotated[int, Option(metavar="K", min=1, help="The most matches for a query.")] = 5,
+    min_score: Annotated[
+        float | None, Option(metavar="S", help="Leave out matches below this score.")
+    ] = None,
+    model: Model = "similarity",
+    output: Output = None,
+    column: Column = None,
+    id: Id = None,
+    query_column: Annotated[str | None, Option(metavar="COL", help="For QUERIES alone.")] = None,
+    query_id: Annotated[str | None, Option(metavar="COL", help="For QUERIES alone.")] = None,
+    candidate_column: Annotated[
+        str | None, Option(metavar="COL", help="For CANDIDATES alone.")
+    ] = None,
+    candidate_id: Annotated[str | None, Option(metavar="COL", help="For CANDIDATES alone.")] = None,
+    positive: Positive = None,
+    shortlist: Shortlist = None,
+    vectors: Vectors = None,
+    jobs: AllJobs = -1,
+    raw: Raw = False,
+    *,
+    format: Format,
+) -> None:
+    """Find the best candidates for each query."""
+    from pairlens._io import check_output, read_list
+    from pairlens._io.lists import is_named_as_table
+    from pairlens._pipelines.models.loading import as_predictor
+    from pairlens._pipelines.search.files import naming_lines, write_matches
+    from pairlens._pipelines.search.matching import Index
+
+    if queries == candidates == "-":
+        raise InputError("Only one of QUERIES and CANDIDATES can be standard input.")
+    predictor = as_predictor(model, vectors)
+    check_output(output, [queries, candidates, model, *predictor.vector_files()], table=True)
+    has_table = is_named_as_table(queries) or is_named_as_table(candidates)
+
+    def read(path: str, **own: str | None) -> Any:
+        """Beside a table, plain text is a text a line, whatever --column and --id say."""
+        is_plain = has_table and not is_named_as_table(path) and not _given(**own)
+        shared = {"delimiter": None, "header": None} if is_plain else {"column": column, "id": id}
+        return read_list(path, **format.keywords(**shared | _given(**own)))
+
+    asked = read(queries, column=query_column, id=query_id)
+    known = read(candidates, column=candidate_column, id=candidate_id)
+    with naming_lines(known):
+        index = Index(known.texts, model=predictor, positive=positive, n_jobs=jobs)
+    with naming_lines(asked):
+        found = index.match(
+            asked.texts, top=top, min_score=min_score, **_given(shortlist=shortlist)
+        )
+    write_matches(found, asked, known, output, raw=raw)
+    console.note(f"Queries with a match: {sum(map(bool, found)):,} of {len(found):,}.")
+
+
+def dedupe(
+    file: Annotated[str, Argument(metavar="FILE", help=_LIST)],
+    threshold: Annotated[
+        float | None,
+        Option(metavar="T", help="A duplicate's least score. Default: 4.0, or a classifier's own."),
+    ] = None,
+    keep_apart: Annotated[
+        str | None,
+        Option(
+            metavar="FLAGS",
+            help="Texts with such a flag are never duplicates. Default: all but modal.",
+        ),
+    ] = None,
+    model: Model = "similarity",
+    output: Output = None,
+    column: Column = None,
+    id: Id = None,
+    positive: Positive = None,
+    shortlist: Shortlist = None,
+    vectors: Vectors = None,
+    jobs: AllJobs = -1,
+    raw: Raw = False,
+    *,
+    format: Format,
+) -> None:
+    """Write each row with its group of duplicates, and whether to keep it."""
+    from pairlens._io import check_output, read_list
+    from pairlens._pipelines.models.loading import as_predictor
+    from pairlens._pipelines.search import duplicates
+    from pairlens._pipelines.search.files import naming_lines, write_duplicates
+
+    predictor = as_predictor(model, vectors)
+    check_output(output, [file, model, *predictor.vector_files()], table=True)
+    listed = read_list(file, **format.keywords(column=column, id=id))
+    with naming_lines(listed):
+        result = duplicates.dedupe(
+            listed.texts,
+            model=predictor,
+            threshold=threshold,
+            positive=positive,
+            n_jobs=jobs,
+            **_given(keep_apart=keep_apart, shortlist=shortlist),
+        )
+    write_duplicates(result, listed, output, raw=raw)
+    kept = f"{result.keep.sum():,} of {len(result):,}"
+    console.note(f"Rows to keep: {kept}, at the threshold {result.threshold:.3g}.")

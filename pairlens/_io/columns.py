@@ -1,0 +1,135 @@
+"""Chooses the text columns and the label column, by name and then by content."""
+
+from itertools import pairwise
+from typing import Any
+
+from pairlens._errors import InputError
+from pairlens._io.cells import as_number, as_text, is_blank
+from pairlens._io.labels import as_label
+from pairlens._io.messages import listed
+from pairlens._io.names import LABEL_WORDS, LABELS, TEXT_PAIRS, is_id_name, name_key
+from pairlens._io.table import Table
+
+_MAX_CLASSES = 20
+
+
+def choose_texts(table: Table, a: str | None, b: str | None, label: str | None) -> tuple[str, str]:
+    """The columns of a and b, given those that the user named. Asks rather than guess wildly."""
+    if a is not None and b is not None:
+        return a, b
+    named: list[tuple[str, str]] = []
+    for pair in _named_pairs(table):
+        is_allowed = label not in pair and a in (None, pair[0]) and b in (None, pair[1])
+        if is_allowed and all(set(pair).isdisjoint(earlier) for earlier in named):
+            named.append(pair)
+    free = [name for name in table.columns if name not in (a, b, label)]
+    prose = {name for name in table.columns if _is_prose(table.preview.cells[name])}
+    if len(prose.intersection(free)) > 1:
+        # Beside real sentences, 'source' and 'target' may hold languages, and 'a' and 'b' ids.
+        named = [pair for pair in named if not prose.isdisjoint(pair)] or [
+            pair for pair in named if name_key(pair[0]) not in ("a", "source")
+        ]
+    if len(named) == 1:
+        return named[0]
+
+    needed = (a is None) + (b is None)
+    found = [name for pair in named for name in pair] or _text_columns(table, free, needed)
+    if len(found) == needed:
+        return a or found[0], b or found[-1]
+    if len(table.columns) < 2:
+        raise InputError(
+            f"{table.name} has only one column, {listed(table.columns)}, and pairs need two. "
+            "If its cells are separated, say by what with --delimiter."
+        )
+    problem = (
+        f"has several text columns: {listed(found)}"
+        if len(found) > needed
+        else f"has no two columns that are clearly texts; its columns are {listed(table.columns)}"
+    )
+    raise InputError(f"{table.name} {problem}. Choose the texts with --a and --b.")
+
+
+def choose_text(table: Table, id_column: str | None) -> str:
+    """The one column of a list's texts."""
+    free = [name for name in table.columns if name != id_column]
+    found = free if len(free) == 1 else _text_columns(table, free, 1)
+    found = [name for name in found if name_key(name) == "text"] or found
+    if len(found) != 1:
+        problem = "several text columns:" if found else "no clear column of texts among"
+        raise InputError(
+            f"{table.name} has {problem} {listed(found or table.columns)}. Choose with --column."
+        )
+    return found[0]
+
+
+def label_candidates(table: Table, a: str, b: str) -> list[str]:
+    """The columns that may well hold the labels."""
+    cells = table.preview.cells
+    texts = {a, b}.union(*_named_pairs(table))
+    free = [name for name in table.columns if name not in (a, b)]
+    if named := [name for name in free if name_key(name) in LABELS]:
+        # 'target' beside 'source' is a label only if nothing else is.
+        return [name for name in named if name not in texts] or named
+    free = [name for name in free if not is_id_name(name) and _holds_labels(cells[name])]
+    if named := [name for name in free if LABEL_WORDS.search(name_key(name))]:
+        return named
+    # Where the texts have usual names, a label would have one too.
+    if table.has_header and _named_pairs(table):
+        return []
+    first = table.columns[0]
+    if first in free and _numbers_rows(cells[first], has_rival=len(free) > 1):
+        free.remove(first)
+    return free
+
+
+def _named_pairs(table: Table) -> list[tuple[str, str]]:
+    """The pairs of columns with usual names."""
+    by_key = {name_key(name): name for name in reversed(table.columns)}
+    return [(by_key[a], by_key[b]) for a, b in TEXT_PAIRS if a in by_key and b in by_key]
+
+
+def _text_columns(table: Table, free: list[str], needed: int) -> list[str]:
+    cells = table.preview.cells
+    prose = [name for name in free if _is_prose(cells[name])]
+    if len(prose) >= needed:
+        return prose
+    wordy = [
+        name
+        for name in free
+        if name in prose
+        or not (is_id_name(name) or name_key(name) in LABELS - {"y"} or _is_numeric(cells[name]))
+    ]
+    filled = [name for name in wordy if not all(map(is_blank, cells[name]))]
+    return filled if len(filled) >= needed else wordy
+
+
+def _is_prose(cells: list[Any]) -> bool:
+    texts = [cell for cell in cells if isinstance(cell, str) and not is_blank(cell)]
+    phrases = sum(len(text.split()) > 1 and any(map(str.isalpha, text)) for text in texts)
+    return phrases > len(texts) / 3
+
+
+def _is_numeric(cells: list[Any]) -> bool:
+    filled = [cell for cell in cells if not is_blank(cell)]
+    numbers = sum(not isinstance(cell, str) or as_number(cell) is not None for cell in filled)
+    return numbers > len(filled) / 2
+
+
+def _holds_labels(cells: list[Any]) -> bool:
+    labels = [label for label in map(as_label, cells) if label is not None]
+    words = [label.casefold() for label in labels if isinstance(label, str)]
+    if len(words) < len(labels) / 2:
+        return True
+    is_id = len(set(words)) == len(words) and any(map(str.isdigit, "".join(words)))
+    return bool(words) and len(set(words)) <= _MAX_CLASSES and not is_id and not _is_prose(words)
+
+
+def _numbers_rows(cells: list[Any], *, has_rival: bool) -> bool:
+    """Whether a first column is an index or an id: whole numbers, no two the same."""
+    texts = [as_text(cell).strip() for cell in cells]
+    if not all(text.isdecimal() and len(text) < 20 for text in texts):
+        return False
+    if len(set(texts)) < len(texts):
+        return False
+    is_rising = len(texts) > 2 and all(int(x) < int(y) for x, y in pairwise(texts))
+    return has_rival or is_rising or len(texts) > 10

@@ -1,0 +1,43 @@
+"""Read and write the tables that ship in the package."""
+
+import hashlib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from pairlens._errors import MissingFileError
+
+DATA = Path(__file__).resolve().parent.parent / "data"
+
+
+def pack_strings(strings: Iterable[str]) -> np.ndarray:
+    """Strings without line breaks as one array of bytes."""
+    return np.frombuffer("\n".join(strings).encode(), np.uint8)
+
+
+def unpack_strings(packed: np.ndarray) -> list[str]:
+    """The inverse of `pack_strings`."""
+    return packed.tobytes().decode().split("\n")
+
+
+def table_path(name: str) -> Path:
+    """Where the shipped table `name` lies."""
+    return DATA / f"{name}.npz"
+
+
+def read_table(name: str) -> dict[str, np.ndarray]:
+    """Every array of a shipped table."""
+    try:
+        with np.load(table_path(name)) as arrays:
+            return dict(arrays)
+    except FileNotFoundError:
+        raise MissingFileError(f"{table_path(name)} is missing. Reinstall pairlens.") from None
+
+
+@cache
+def file_hash(path: Path) -> str:
+    """A short digest of a file that does not change while the process runs."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]

@@ -1,0 +1,130 @@
+"""Word vectors: WordLlama's token vectors, summed over a word's pieces, so no word is unknown."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer
+
+from pairlens._compiling import kernel, step
+from pairlens._errors import MissingExtraError
+from pairlens._lexicon.tables import read_table
+from pairlens._ragged import Ragged, ragged
+
+UNIT = 32767  # the length of a direction
+
+
+class WordVectors(NamedTuple):
+    """Word `i` has the vector `directions[i] * lengths[i] / UNIT`.
+
+    Sums of integers are exact in any order, so the compiler may vectorise a cosine and it still
+    comes out the same on every machine.
+    """
+
+    directions: np.ndarray  # int16 (words, dimensions)
+    lengths: np.ndarray  # float32 (words,)
+
+
+@step
+def word_cosine(directions: np.ndarray, a: int, b: int) -> float:
+    """The cosine of two words."""
+    total = np.int32(0)
+    for d in range(directions.shape[1]):
+        total = np.int32(total + np.int32(directions[a, d]) * np.int32(directions[b, d]))
+    return min(1.0, max(-1.0, float(total) * (1.0 / UNIT**2)))
+
+
+def _sum_pieces(table: np.ndarray, pieces: Ragged) -> WordVectors:
+    size, width = len(pieces.offsets) - 1, table.shape[1]
+    vectors = WordVectors(np.empty((size, width), np.int16), np.empty(size, np.float32))
+    _fill(table, pieces, vectors)
+    return vectors
+
+
+@kernel
+def _fill(table: np.ndarray, pieces: Ragged, vectors: WordVectors) -> None:
+    size, width = vectors.directions.shape
+    for word in range(size):
+        total = np.zeros(width, np.float32)
+        for k in range(pieces.offsets[word], pieces.offsets[word + 1]):
+            piece = table[pieces.values[k]]
+            for d in range(width):
+                total[d] += piece[d]
+        square = 1e-30
+        for d in range(width):
+            square += total[d] * total[d]
+        vectors.lengths[word] = np.sqrt(square)
+        scale = np.float32(UNIT / np.sqrt(square))
+        for d in range(width):
+            vectors.directions[word, d] = np.int16(np.rint(total[d] * scale))
+
+
+def word_vectors(table: np.ndarray) -> WordVectors:
+    """One word for each float32 row."""
+    rows = np.arange(len(table) + 1)
+    return _sum_pieces(table, Ragged(rows, rows[:-1].astype(np.int32)))
+
+
+class VectorSource(Protocol):
+    """Word vectors, and what is known of the corpus behind them."""
+
+    @property
+    def component(self) -> np.ndarray:
+        """The direction that the SIF vectors of a background corpus have in common."""
+
+    @property
+    def phrases(self) -> frozenset[str]:
+        """Terms to treat as one word."""
+
+    def embed(self, words: Sequence[str]) -> WordVectors:
+        """The vectors of lower-case words."""
+
+    def frequencies(self, words: Sequence[str]) -> np.ndarray | None:
+        """None leaves them at those of general English."""
+
+
+def wordllama_files() -> tuple[Path, Path]:
+    """The token vectors and the tokenizer. Importing wordllama would reconfigure logging."""
+    spec = find_spec("wordllama")
+    if spec is None or spec.origin is None:
+        raise MissingExtraError("The word vectors are missing. Run: pip install 'wordllama<0.5'")
+    folder = Path(spec.origin).parent
+    return (
+        folder / "weights" / "l2_supercat_256.safetensors",
+        folder / "tokenizers" / "l2_supercat_tokenizer_config.json",
+    )
+
+
+class PieceVectors:
+    """The default `VectorSource`."""
+
+    phrases: frozenset[str] = frozenset()
+
+    def __init__(self) -> None:
+        weights, tokenizer = wordllama_files()
+        self.table = load_file(weights)["embedding.weight"].astype(np.float32)
+        self.splitter = Tokenizer.from_file(str(tokenizer)).model
+        self.pieces = lru_cache(maxsize=2**16)(self._pieces)
+
+    def _pieces(self, word: str) -> tuple[int, ...]:
+        return tuple([piece.id for piece in self.splitter.tokenize("▁" + word)])
+
+    def embed(self, words: Sequence[str]) -> WordVectors:
+        return _sum_pieces(self.table, ragged(list(map(self.pieces, words))))
+
+    @cached_property
+    def component(self) -> np.ndarray:
+        return read_table("component")["component"]
+
+    def frequencies(self, words: Sequence[str]) -> None:
+        return None
+
+
+@cache
+def default_vectors() -> PieceVectors:
+    """The default vectors, read once."""
+    return PieceVectors()

@@ -1,0 +1,51 @@
+"""All that holds for a word wherever it stands, looked up once."""
+
+import struct
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from pairlens._lexicon.cues import PERSONS, SCALE_ENDS, UNITS, cues
+from pairlens._lexicon.frequency import frequency
+from pairlens._lexicon.numerals import word_value
+from pairlens._lexicon.stop_words import STOP_WORDS
+from pairlens._lexicon.wordnet import load_dictionary
+
+# "%", "&" and the like carry meaning, though Unicode counts them as punctuation.
+_PUNCTUATION = ".,;:!?'\"`()[]{}-_/\\*|~¡¿·•、。‹›"
+_FIELDS = {
+    "frequency": "d",
+    "value": "d",  # as a number, or NaN
+    "wordnet": "q",  # its number as a lemma, or -1
+    "cues": "q",
+    "ends": "q",
+    "person": "q",
+    "measure": "q",  # as a unit, or 0
+    "size": "d",
+    "is_word": "?",
+    "is_stop": "?",
+}
+_RECORD = np.dtype([(name, f"={code}") for name, code in _FIELDS.items()], align=True)
+_pack = struct.Struct(f"={''.join(_FIELDS.values())}6x").pack
+
+
+@lru_cache(maxsize=2**16)
+def word_type(word: str) -> bytes:
+    """Packed, because joining bytes is the quickest way to an array."""
+    return _pack(
+        frequency(word),
+        word_value(word),
+        load_dictionary().lemmas.get(word, -1),
+        cues(word),
+        SCALE_ENDS.get(word, 0),
+        PERSONS.get(word, 0),
+        *UNITS.get(word, (0, 0.0)),
+        bool(word.strip(_PUNCTUATION)),
+        word in STOP_WORDS,
+    )
+
+
+def word_types(words: Sequence[str]) -> np.ndarray:
+    """A record with the fields above for each lower-case word."""
+    return np.frombuffer(b"".join(map(word_type, words)), _RECORD)

@@ -1,0 +1,129 @@
+"""Find, load and save models."""
+
+import os
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pairlens._errors import InputError, InputTypeError, MissingFileError
+from pairlens._features.networks import Network
+from pairlens._features.own_vectors import VectorsPath
+from pairlens._features.registry import select
+from pairlens._features.scorers import METHODS, Scorer
+from pairlens._lexicon.tables import DATA
+from pairlens._pipelines.models.baselines import (
+    baseline_estimator,
+    baseline_predictor,
+    named_scorer,
+    names_scorer,
+)
+from pairlens._pipelines.models.model_file import read_model, write_model
+from pairlens._pipelines.models.predictor import Predictor
+
+if TYPE_CHECKING:
+    from pairlens._pipelines.training.estimators import PairClassifier, SimilarityRegressor
+
+SHIPPED = ("similarity", "entailment")
+
+
+@cache
+def _shipped(name: str) -> Predictor:
+    return read_model(DATA / f"{name}.pairlens")
+
+
+def is_ours(model: Any) -> bool:
+    """Whether `as_predictor` takes this kind of thing."""
+    return isinstance(model, str | os.PathLike | Predictor) or any(
+        hasattr(model, name) for name in ("_predictor", "_scorer")
+    )
+
+
+def as_predictor(model: Any, vectors: VectorsPath = None) -> Predictor:
+    """The predictor of a fitted estimator, a baseline, a shipped model or a path. Names win.
+
+    `vectors` are those of a named baseline, or say where a model file's own are now.
+    """
+    predictor = _find(model, vectors)
+    if vectors is not None and not predictor.vector_files():
+        raise InputError(
+            "This model was not trained with word vectors of your own. Leave --vectors out, "
+            "train a model with them, or choose a baseline such as word2sent-v2."
+        )
+    return predictor
+
+
+def as_predictors(names: Sequence[str], vectors: VectorsPath) -> list[Predictor]:
+    """Models to compare. Beside another, a shipped one keeps the vectors it was trained with."""
+    has_other = any(name not in SHIPPED for name in names)
+    return [
+        as_predictor(name, None if has_other and name in SHIPPED else vectors) for name in names
+    ]
+
+
+def _find(model: Any, vectors: VectorsPath) -> Predictor:
+    if names_scorer(model):
+        return baseline_predictor(named_scorer(model, vectors))
+    if isinstance(model, Predictor):
+        return model
+    if not is_ours(model) or isinstance(model, type):
+        raise InputTypeError(
+            "The model must be a fitted SimilarityRegressor or PairClassifier, a path, or one of "
+            f"{', '.join(SHIPPED)}; not a {type(model).__name__}."
+        )
+    if not isinstance(model, str | os.PathLike):
+        return (
+            baseline_predictor(model._scorer()) if hasattr(model, "_scorer") else model._predictor()
+        )
+    if model in SHIPPED:
+        return _shipped(model)
+    if not os.path.exists(model):
+        raise MissingFileError(
+            f"There is no model {os.fspath(model)!r}. Give the path of a model file, "
+            f"or one of {', '.join(SHIPPED + METHODS)}."
+        )
+    return read_model(Path(model), vectors)
+
+
+def as_estimator(predictor: Predictor) -> "SimilarityRegressor | PairClassifier":
+    """A fitted estimator whose parameters would train such a model again."""
+    from pairlens._pipelines.training.estimators import PairClassifier, SimilarityRegressor
+
+    if isinstance(predictor.extractor, Scorer | Network):
+        return baseline_estimator(predictor.extractor)
+    settings = {**predictor.settings, "features": "precomputed"}
+    if extractor := predictor.extractor:
+        is_classic = extractor.features == select("classic")
+        settings["features"] = "classic" if is_classic else list(extractor.features)
+        settings |= {"symmetric": extractor.symmetric, "analyzer": extractor.analyzer}
+        settings["vectors"] = extractor.vectors and extractor.vectors.path
+    settings["prior"] = predictor.prior
+    if predictor.classes is None:
+        return SimilarityRegressor(**settings)._adopt(predictor)
+    return PairClassifier(**settings, threshold=predictor.threshold)._adopt(predictor)
+
+
+def load(
+    model: str | os.PathLike[str], *, vectors: VectorsPath = None
+) -> "SimilarityRegressor | PairClassifier":
+    """Open a model file, or a shipped model or baseline by its name. It runs no code.
+
+    Returns the class that was saved, fitted, and ready to clone and fit again. `vectors` says
+    where the model's own word vectors are now, or gives a baseline its vectors.
+
+    Examples
+    --------
+    >>> load("similarity").predict([("A dog runs.", "A dog is running.")]) > 4
+    array([ True])
+    """
+    return as_estimator(as_predictor(model, vectors))
+
+
+def save(model: Any, path: str | os.PathLike[str]) -> None:
+    """Write a fitted estimator to a model file, which every later version of pairlens opens.
+
+    The file holds no code, so a model with your own members or features is refused: pickle it.
+    """
+    if not isinstance(path, str | os.PathLike):
+        raise InputTypeError("save takes the model and then the path: save(model, 'my.pairlens').")
+    write_model(as_predictor(model), path)

@@ -1,0 +1,90 @@
+"""Plots, as Matplotlib figures that need no display and change no global setting."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from pairlens._reports.pages import visible
+
+_BLUE, _GREY = "#2460a7", "#8a93a3"
+
+
+def _blank(height: float = 4.0) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(6.4, height), layout="constrained")
+    axes = figure.subplots()
+    axes.spines[["top", "right"]].set_visible(False)
+    return figure, axes
+
+
+def _plain(text: object) -> str:
+    """Short, and never read as mathematics."""
+    shown = visible(text)
+    return (shown if len(shown) <= 36 else shown[:33] + "...").replace("$", r"\$")
+
+
+def differences(names: Sequence[str], rows: Sequence[Mapping[str, Any]], axis: str) -> Figure:
+    """Each row's `delta` with its interval, in grey where that covers zero."""
+    figure, axes = _blank(1.0 + 0.24 * len(rows))
+    axes.axvline(0, color="black", linewidth=0.8)
+    for place, row in enumerate(rows):
+        if row["low"] is not None:
+            colour = _GREY if row["low"] <= 0 <= row["high"] else _BLUE
+            axes.plot([row["low"], row["high"]], [place, place], color=colour)
+            axes.plot(row["delta"], place, "o", color=colour, markersize=4)
+    axes.set_yticks(range(len(rows)), [_plain(name) for name in names])
+    axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel=f"{_plain(axis)}, with 95% interval")
+    return figure
+
+
+def learning_curve(rows: Sequence[Mapping[str, Any]], full: float, metric: str) -> Figure:
+    """The score for each number of labels. The band is the interval of its gap to `full`."""
+    figure, axes = _blank()
+    sizes = [int(row["name"]) for row in rows]
+    score, low, high = np.array([[r["score"], r["low"], r["high"]] for r in rows], float).T
+    axes.fill_between(sizes, full + low, full + high, color=_BLUE, alpha=0.15, linewidth=0)
+    axes.plot(sizes, score, "o-", color=_BLUE)
+    axes.axhline(full, color=_GREY, linestyle="--", label="all the labels")
+    axes.set(xscale="log", xlabel="labelled pairs", ylabel=_plain(metric))
+    axes.set_xticks(sizes, [f"{size:,}" for size in sizes])
+    axes.minorticks_off()
+    axes.legend(frameon=False, loc="best")
+    return figure
+
+
+def predicted_against_true(labels: np.ndarray, scores: np.ndarray) -> Figure:
+    """A dot for each pair; for two labels, the spread of the scores under each."""
+    figure, axes = _blank()
+    distinct = np.unique(labels)
+    if len(distinct) == 2:
+        bins = np.histogram_bin_edges(scores, 30).tolist()
+        for label, colour in zip(distinct, (_GREY, _BLUE), strict=True):
+            axes.hist(
+                scores[labels == label], bins, color=colour, alpha=0.6, label=f" {_plain(label)}"
+            )
+        axes.set(xlabel="predicted", ylabel="pairs")
+        axes.legend(frameon=False, title="label")
+        return figure
+    ends = [labels.min(), labels.max()]
+    axes.plot(ends, ends, color=_GREY, linestyle="--")
+    axes.plot(labels, scores, ".", color=_BLUE, alpha=float(np.clip(300 / len(labels), 0.02, 0.8)))
+    axes.set(xlabel="true", ylabel="predicted")
+    return figure
+
+
+def confusion_matrix(confusion: Sequence[Sequence[int]], classes: Sequence[Any]) -> Figure:
+    """Counts, shaded by their share of the true class."""
+    figure, axes = _blank()
+    counts = np.array(confusion)
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    for (row, column), count in np.ndenumerate(counts):
+        colour = "white" if shares[row, column] > 0.55 else "black"
+        axes.text(column, row, f"{count:,}", ha="center", va="center", color=colour)
+    names = [_plain(label) for label in classes]
+    axes.set_xticks(range(len(names)), names, rotation=20, ha="right")
+    axes.set_yticks(range(len(names)), names)
+    axes.set(xlabel="predicted", ylabel="true")
+    return figure

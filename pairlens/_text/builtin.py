@@ -1,0 +1,58 @@
+"""The built-in analyzer: rules for tokens and lemmas, perceptrons for tags and trees."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from pairlens._lexicon.tables import read_table
+from pairlens._ragged import row_numbers
+from pairlens._text import labeller, parser, tagger
+from pairlens._text.analysis import Analysis, Tag, number_strings
+from pairlens._text.lemmatizer import lemmatize
+from pairlens._text.spelling import WordClasses, spellings
+from pairlens._text.tokenizer import Tokens, tokenize
+
+
+class BuiltinAnalyzer:
+    """An `Analyzer` that needs no download. `table` defaults to the shipped weights."""
+
+    def __init__(self, table: Mapping[str, np.ndarray] | None = None) -> None:
+        self._table = read_table("analyzer") if table is None else table
+        self._classes = WordClasses(self._table["class_keys"], self._table["class_codes"])
+
+    def annotate(self, tokens: Tokens, *, parse: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Tags, heads within the sentence, and relations."""
+        words = spellings(tokens, self._classes)
+        tags = tagger.tag(words, tokens.sentences, self._table["tagger"])
+        if not parse:
+            return tags, np.full(len(tags), -1), np.zeros(len(tags), np.int8)
+        heads = parser.parse(words, tags, tokens.sentences, self._table["parser"])
+        relations = labeller.label(words, tags, heads, tokens.sentences, self._table["labeller"])
+        return tags, heads, relations
+
+    def analyze(self, texts: Sequence[str], *, parse: bool) -> Analysis:
+        tokens, written, offsets, text_starts = tokenize(texts)
+        tags, heads, relations = self.annotate(tokens, parse=parse)
+
+        numbers: dict[str, int] = {}
+        form = number_strings(list(map(str.lower, written)), numbers)
+        forms = list(numbers)
+        tagged, places = np.unique(form * len(Tag) + tags, return_inverse=True)
+        words, their_tags = np.divmod(tagged, len(Tag))
+        lemmas = list(map(lemmatize, map(forms.__getitem__, words.tolist()), their_tags.tolist()))
+        lemma = number_strings(lemmas, numbers)[places]
+
+        text = row_numbers(offsets)
+        sentence_first = np.repeat(tokens.sentences[:-1], np.diff(tokens.sentences))
+        return Analysis(
+            strings=list(numbers),
+            offsets=offsets,
+            start=tokens.start - text_starts[text],
+            end=tokens.end - text_starts[text],
+            sentence_start=sentence_first == np.arange(len(form)),
+            form=form,
+            lemma=lemma,
+            tag=tags,
+            head=np.where(heads < 0, -1, heads + sentence_first - offsets[text]),
+            relation=relations,
+        )

@@ -1,0 +1,301 @@
+"""The neural baselines as scikit-learn estimators."""
+
+from collections.abc import Sequence
+from importlib.util import find_spec
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
+from sklearn.model_selection import GroupShuffleSplit
+
+from pairlens._counts import as_count
+from pairlens._ensemble.answers import Answers
+from pairlens._ensemble.class_names import class_numbers
+from pairlens._ensemble.folds import as_seed
+from pairlens._ensemble.inputs import Inputs
+from pairlens._ensemble.labels import Labels, as_column, as_labels, as_scores
+from pairlens._errors import InputError, InputTypeError, MissingExtraError
+from pairlens._features.chunks import Chunk, map_chunks
+from pairlens._features.extractor import Extractor, make_extractor
+from pairlens._features.inputs import Pair, as_pairs
+from pairlens._features.networks import (
+    ARCHITECTURES,
+    GRADES,
+    SETTINGS,
+    Network,
+    Sentences,
+    layer_shapes,
+    sentences_of,
+)
+from pairlens._features.own_vectors import VectorsPath
+from pairlens._ragged import Ragged, concatenate, offsets_of
+from pairlens._unfitted import UnfittedError
+from pairlens._version import __version__
+
+_LARGEST_SIZE = 4096  # a larger network would not fit into a model file
+
+
+class NeuralEstimator(BaseEstimator):
+    """What the regressor and the classifier share."""
+
+    def __init__(
+        self,
+        architecture: str = "bilstm",
+        *,
+        size: int | None = None,
+        encoder: Any = None,
+        optimizer: str = "adam",
+        learning_rate: float | None = None,
+        dropout: float = 0.2,
+        batch_size: int = 64,
+        max_epochs: int = 20,
+        patience: int = 3,
+        validation_fraction: float = 0.1,
+        symmetric: bool = False,
+        analyzer: str = "builtin",
+        vectors: VectorsPath = None,
+        device: str | None = None,
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.architecture = architecture
+        self.size = size
+        self.encoder = encoder
+        self.optimizer = optimizer
+        self.learning_rate = learning_rate
+        self.dropout = dropout
+        self.batch_size = batch_size
+        self.max_epochs = max_epochs
+        self.patience = patience
+        self.validation_fraction = validation_fraction
+        self.symmetric = symmetric
+        self.analyzer = analyzer
+        self.vectors = vectors
+        self.device = device
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        groups: Any = None,
+        *,
+        X_val: Any = None,
+        y_val: Any = None,
+    ) -> Self:
+        """Train until the error on the validation pairs stops falling.
+
+        Those are `X_val` and `y_val`, or else `validation_fraction` of the rows, with each of
+        `groups` kept whole.
+        """
+        if not find_spec("torch"):
+            raise MissingExtraError.of("Training a neural baseline", "neural")
+        from pairlens.baselines._neural.training import Lessons, train
+
+        settings, seed, frozen = self._settings(), as_seed(self.random_state), self._frozen()
+        reader = make_extractor("length", self.symmetric, self.analyzer, self.vectors)
+        if frozen and (reader.vectors, reader.analyzer) != (frozen.vectors, frozen.analyzer):
+            raise InputError("Give the vectors and the analyzer that the encoder was trained with.")
+        pairs = as_pairs(X)
+        labels = as_labels(y, len(pairs), sample_weight, groups, classifies=is_classifier(self))
+        target = labels.target
+        weights = np.ones(len(pairs)) if labels.weights is None else labels.weights
+        usual, low, high = _summary(labels, weights)
+        if X_val is None and y_val is None:
+            training, validation = _hold_out(labels, self.validation_fraction, seed)
+        else:
+            more = as_pairs(X_val)
+            training, validation = labels.used, len(pairs) + np.arange(len(more))
+            target = np.append(target, _validation_target(y_val, len(more), labels.classes))
+            pairs, weights = pairs + more, np.append(weights, np.ones(len(more)))
+        if labels.classes is None:
+            target = (target - low) / ((high - low) or 1) * (GRADES - 1)
+
+        inputs = _read(reader, frozen, pairs, self.n_jobs)
+        size = frozen.size if frozen else self.size or ARCHITECTURES[self.architecture].size
+        n_classes = 0 if labels.classes is None else len(labels.classes)
+        shapes = layer_shapes(self.architecture, reader.word_width(), size, n_classes)
+        lessons = Lessons(inputs, target, weights, training, validation)
+        layers, self.history_ = train(lessons, shapes, settings, seed)
+        card = {"trained_with": f"pairlens {__version__}", "training_pairs": len(training)}
+        network = Network(
+            (),
+            reader.symmetric,
+            reader.analyzer,
+            reader.vectors,
+            architecture=self.architecture,
+            size=int(size),
+            layers=(*(frozen.layers[:-2] if frozen else ()), *layers),
+            classes=labels.classes,
+            label_range=(low, high),
+            usual=usual,
+            settings={name: settings[name] for name in SETTINGS} | {"random_state": seed},
+            card=card | {"epochs": len(self.history_), "frozen_encoder": frozen is not None},
+        )
+        return self._adopt(network)
+
+    def _settings(self) -> dict[str, Any]:
+        """The parameters, checked, with numbers as JSON holds them."""
+        given = self.get_params(deep=False)
+        for name, known in (("architecture", [*ARCHITECTURES]), ("optimizer", ["adam", "sgd"])):
+            if given[name] not in known:
+                raise InputError(f"There is no {name} {given[name]!r}. Use {', '.join(known)}.")
+        for name in ("batch_size", "max_epochs", "patience"):
+            given[name] = as_count(name, given[name])
+        if self.size is not None:
+            as_count("size", self.size, most=_LARGEST_SIZE)
+        rate = ["learning_rate"] * (self.learning_rate is not None)
+        for name in ("dropout", "validation_fraction", *rate):
+            value = given[name]
+            may_be_0 = name == "dropout" and value == 0
+            if not isinstance(value, Real) or not (0 < float(value) < 1 or may_be_0):
+                raise InputError(f"{name} must lie between 0 and 1, not {value!r}.")
+            given[name] = float(value)
+        return given
+
+    def _frozen(self) -> Network | None:
+        if self.encoder is None:
+            return None
+        network = self.encoder._scorer() if hasattr(self.encoder, "_scorer") else None
+        if not isinstance(network, Network):
+            raise InputTypeError(
+                "The encoder must be a trained neural baseline. In Python, open its file with "
+                "pairlens.load."
+            )
+        if network.architecture != self.architecture or self.size not in (None, network.size):
+            raise InputError(
+                f"The encoder is a {network.architecture} of size {network.size}. Ask for the same."
+            )
+        return network
+
+    def _adopt(self, network: Network) -> Self:
+        self._network, self.n_features_in_ = network, 2
+        if network.classes is not None:
+            self.classes_ = network.classes
+        return self
+
+    def _scorer(self) -> Network:
+        if not hasattr(self, "_network"):
+            raise UnfittedError(f"This {type(self).__name__} is not fitted. Call fit first.")
+        return self._network
+
+    def _outputs(self, X: Any) -> np.ndarray:
+        network = self._scorer()
+        answers = Answers.of(network.classes, network.label_range)
+        return answers.predict(Inputs(network.extract(as_pairs(X), self.n_jobs)))
+
+    def __sklearn_clone__(self) -> Self:
+        """The encoder stays fitted, as a `FrozenEstimator` would."""
+        cloned = super().__sklearn_clone__()
+        cloned.encoder = self.encoder
+        return cloned
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = True
+        return tags
+
+
+class NeuralRegressor(RegressorMixin, NeuralEstimator):
+    """Learn relatedness with a sentence encoder over fixed word vectors (Babu 2018).
+
+    Training needs the extra `neural`. Predicting does not.
+
+    Parameters
+    ----------
+    architecture : "bilstm", "hierarchical-cnn" or "cnn"
+    size : int, optional
+        Units in each direction, or filters in each layer. By default 256, 128 and 300.
+    encoder : a fitted NeuralClassifier or NeuralRegressor of the same architecture, optional
+        Transfer: keep its encoder, frozen, and train only a new head. In a grid of parameters,
+        wrap it in scikit-learn's `FrozenEstimator`.
+    optimizer : "adam" or "sgd"
+    learning_rate : float, optional
+        By default 0.001 for Adam and 0.1 for SGD. Each epoch that is no better halves it.
+    dropout : float
+        Of the word vectors and of the head's hidden layer.
+    batch_size, max_epochs : int
+    patience : int
+        Stop after this many epochs in a row that are no better. The best epoch is kept.
+    validation_fraction : float
+        The share of rows held out to judge the epochs, unless `fit` is given `X_val`.
+    symmetric, analyzer, vectors, n_jobs
+        As for `PairFeatures`.
+    device : str, optional
+        Where PyTorch trains. By default a GPU, when there is one.
+    random_state : int, RandomState or None
+        On a CPU, the same seed and `n_jobs` give the same model.
+
+    Attributes
+    ----------
+    history_ : list of dict
+        Each epoch's `training_loss`, `validation_loss` and `validation_error`.
+    """
+
+    def predict(self, X: Any) -> np.ndarray:
+        """One score for each pair, within the range of the labels."""
+        return self._outputs(X)[:, 0]
+
+
+class NeuralClassifier(ClassifierMixin, NeuralEstimator):
+    """Learn entailment, or other classes. The parameters are those of `NeuralRegressor`."""
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Each class's probability, in the order of `classes_`."""
+        return self._outputs(X)
+
+    def predict(self, X: Any) -> np.ndarray:
+        """One label for each pair."""
+        likeliest = self._outputs(X).argmax(axis=1)
+        return self.classes_[likeliest]
+
+
+def _summary(labels: Labels, weights: np.ndarray) -> tuple[np.ndarray, float, float]:
+    """The usual answer, and the lowest and highest score."""
+    if labels.classes is not None:
+        return np.bincount(labels.target, weights) / weights.sum(), 0.0, 1.0
+    scores = labels.target[labels.used]
+    mean = np.average(labels.target, weights=weights)
+    return np.array([mean]), float(scores.min()), float(scores.max())
+
+
+def _hold_out(labels: Labels, share: float, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    used = labels.used
+    groups = used if labels.groups is None else labels.groups[used]
+    try:
+        parts = next(
+            GroupShuffleSplit(1, test_size=share, random_state=seed).split(used, None, groups)
+        )
+    except ValueError:
+        raise InputError(
+            "There are too few groups to hold some out. Give X_val and y_val."
+        ) from None
+    return used[parts[0]], used[parts[1]]
+
+
+def _validation_target(y: Any, n_rows: int, classes: np.ndarray | None) -> np.ndarray:
+    if not n_rows:
+        raise InputError("X_val is empty. Give some pairs, or leave it out.")
+    column = as_column(y, n_rows, "y_val")
+    return as_scores(column, n_rows) if classes is None else class_numbers(column, classes)
+
+
+def _read(
+    reader: Extractor, frozen: Network | None, pairs: Sequence[Pair], n_jobs: int | None
+) -> Sentences | np.ndarray:
+    """The words of all the pairs, or their vectors from a frozen encoder."""
+
+    def read(chunk: Chunk) -> Any:
+        sentences = sentences_of(reader.batch(chunk))
+        return frozen.encode(sentences).astype(np.float32) if frozen else sentences
+
+    parts = map_chunks(read, pairs, n_jobs, "Reading pairs")
+    if frozen:
+        return np.concatenate(parts)
+    words, shared, directions = zip(*parts, strict=True)
+    firsts = offsets_of(list(map(len, directions)))
+    renumbered = [Ragged(w.offsets, w.values + k) for w, k in zip(words, firsts, strict=False)]
+    return Sentences(concatenate(renumbered), np.concatenate(shared), np.concatenate(directions))

@@ -1,0 +1,176 @@
+"""Scorers that need no labels. Each gives a cosine, from -1 to 1, and predicts without `fit`."""
+
+from dataclasses import replace
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, RegressorMixin
+
+from pairlens._errors import InputError
+from pairlens._features.inputs import as_pairs
+from pairlens._features.own_vectors import VectorsPath, own_vectors
+from pairlens._features.scorers import Scorer, fitted_component
+from pairlens._text.analyzers import check_analyzer
+from pairlens._unfitted import UnfittedError
+
+
+def _share(name: str, value: Any) -> float:
+    if not isinstance(value, Real) or not 0 <= float(value) <= 1:
+        raise InputError(f"{name} must be a share from 0 to 1, not {value!r}.")
+    return float(value)
+
+
+class MeanVector(RegressorMixin, BaseEstimator):
+    """The cosine of the two texts' mean word vectors.
+
+    Parameters
+    ----------
+    negation_weight : float
+        The share of its score that a pair loses when one text negates what the other affirms.
+    analyzer, vectors, n_jobs
+        As for `PairFeatures`.
+
+    Examples
+    --------
+    >>> pair = [("I like it.", "I don't like it.")]
+    >>> plain, wary = (MeanVector(negation_weight=w).predict(pair).item() for w in (0, 0.5))
+    >>> round(wary / plain, 3)
+    0.5
+    """
+
+    def __init__(
+        self,
+        *,
+        negation_weight: float = 0.0,
+        analyzer: str = "builtin",
+        vectors: VectorsPath = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.negation_weight = negation_weight
+        self.analyzer = analyzer
+        self.vectors = vectors
+        self.n_jobs = n_jobs
+
+    def _method(self) -> str:
+        return "mean"
+
+    def _scorer(self) -> Scorer:
+        return Scorer(
+            features=(),
+            analyzer=check_analyzer(self.analyzer),
+            vectors=own_vectors(self.vectors),
+            method=self._method(),
+            negation_weight=_share("negation_weight", self.negation_weight),
+        )
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Check the settings and the pairs. The labels are not read."""
+        self._scorer()
+        as_pairs(X)
+        self.n_features_in_ = 2
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        """One score for each pair; 0 if a text is blank."""
+        return self._scorer().extract(as_pairs(X), self.n_jobs)[:, 0].astype(float)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit = tags.target_tags.required = False
+        tags.input_tags.string = True
+        return tags
+
+
+class TfIdf(MeanVector):
+    """The cosine of word counts times rarity. The parameters are those of `MeanVector`.
+
+    Rarity comes from the corpus of `vectors` if they know it, and else from general English.
+    """
+
+    def _method(self) -> str:
+        return "tfidf"
+
+
+class Word2Sent(MeanVector):
+    """Match words one to one, best first, and average their cosines (Wang 2018).
+
+    Parameters
+    ----------
+    version : 1 or 2
+        Version 2 matches rare words first.
+    negation_weight, analyzer, vectors, n_jobs
+        As for `MeanVector`.
+    """
+
+    def __init__(
+        self,
+        *,
+        version: int = 2,
+        negation_weight: float = 0.0,
+        analyzer: str = "builtin",
+        vectors: VectorsPath = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        super().__init__(
+            negation_weight=negation_weight, analyzer=analyzer, vectors=vectors, n_jobs=n_jobs
+        )
+        self.version = version
+
+    def _method(self) -> str:
+        if self.version not in (1, 2):
+            raise InputError(f"Word2Sent's version is 1 or 2, not {self.version!r}.")
+        return f"word2sent-v{self.version}"
+
+
+class SIF(MeanVector):
+    """The cosine of frequency-weighted means, less their common component (Arora et al. 2017).
+
+    Parameters
+    ----------
+    sigma : float
+        The share of the common component that is removed (Wang 2018).
+    component : "background" or "fit"
+        Take it from a background corpus, or find it in the texts given to `fit`. Give those by
+        the thousand: in a few texts, what they have in common is their meaning.
+    negation_weight, analyzer, vectors, n_jobs
+        As for `MeanVector`.
+    """
+
+    def __init__(
+        self,
+        *,
+        sigma: float = 1.0,
+        component: str = "background",
+        negation_weight: float = 0.0,
+        analyzer: str = "builtin",
+        vectors: VectorsPath = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        super().__init__(
+            negation_weight=negation_weight, analyzer=analyzer, vectors=vectors, n_jobs=n_jobs
+        )
+        self.sigma = sigma
+        self.component = component
+
+    def _method(self) -> str:
+        if self.component not in ("background", "fit"):
+            raise InputError(f"component must be 'background' or 'fit', not {self.component!r}.")
+        return "sif"
+
+    def _scorer(self) -> Scorer:
+        scorer = replace(super()._scorer(), sigma=_share("sigma", self.sigma))
+        if self.component == "background":
+            return scorer
+        if not hasattr(self, "component_"):
+            raise UnfittedError("With component='fit', call fit first.")
+        return replace(scorer, component=tuple(self.component_.tolist()))
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """With `component="fit"`, find the common component of the texts."""
+        pairs = as_pairs(X)
+        if self.component == "fit":
+            if not pairs:
+                raise InputError("Finding a common component needs some texts.")
+            self.component_ = fitted_component(super()._scorer(), pairs)
+        return super().fit(pairs)
