@@ -11,6 +11,18 @@ PUBLIC = [
     *(getattr(pairlens, name) for name in pairlens.__all__ if name != "__version__"),
     *(getattr(pairlens.baselines, name) for name in pairlens.baselines.__all__),
 ]
+WITHOUT = """
+import sys
+
+class Absent:
+    def find_spec(name, *more):
+        if name == "{}":
+            raise ModuleNotFoundError(name)
+
+sys.meta_path.insert(0, Absent)
+import pairlens
+X = [("a", "b")]
+"""
 
 
 def test_the_baselines_are_the_only_public_module():
@@ -37,8 +49,7 @@ def test_every_public_name_has_help(thing):
     ids=lambda value: value[:15],
 )
 def test_a_missing_extra_is_named(module, extra, code, examples):
-    start = f"import sys; sys.modules['{module}'] = None; import pairlens; X = [('a', 'b')]"
-    command = [sys.executable, "-c", f"{start}; {code}", examples / "test.csv"]
+    command = [sys.executable, "-c", WITHOUT.format(module) + code, examples / "test.csv"]
     last = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()[-1]
     assert "MissingExtraError" in last
     assert f"pairlens[{extra}]" in last

@@ -195,7 +195,8 @@ def test_unclear_labels_are_asked_about(pairs, scores):
     model = PairClassifier(members=["svm"]).fit(pairs, y)
     with pytest.raises(PairlensError, match="means yes"):
         dedupe(["A dog runs."], model=model)
-    assert dedupe(["A dog runs.", "A dog runs!"], model=model, positive="joined").keep.sum() == 1
+    [[found]] = match(["A dog runs."], ["It rains."], model=model, positive="joined")
+    assert found.score == model.predict_proba([("A dog runs.", "It rains.")])[0, 0]
 
 
 @pytest.mark.filterwarnings("ignore:By this model")

@@ -1,7 +1,6 @@
 """The neural baselines as scikit-learn estimators."""
 
 from collections.abc import Sequence
-from importlib.util import find_spec
 from numbers import Real
 from typing import Any, Self
 
@@ -91,9 +90,10 @@ class NeuralEstimator(BaseEstimator):
         Those are `X_val` and `y_val`, or else `validation_fraction` of the rows, with each of
         `groups` kept whole.
         """
-        if not find_spec("torch"):
-            raise MissingExtraError.of("Training a neural baseline", "neural")
-        from pairlens.baselines._neural.training import Lessons, train
+        try:
+            from pairlens.baselines._neural.training import Lessons, train
+        except ModuleNotFoundError:
+            raise MissingExtraError.of("Training a neural baseline", "neural") from None
 
         settings, seed, frozen = self._settings(), as_seed(self.random_state), self._frozen()
         reader = make_extractor("length", self.symmetric, self.analyzer, self.vectors)
