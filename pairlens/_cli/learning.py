@@ -20,6 +20,7 @@ from pairlens._cli.options import (
     Reading,
     Report,
     Seed,
+    Threshold,
     Vectors,
 )
 from pairlens._errors import InputError
@@ -75,6 +76,7 @@ def train(
     ],
     features: Features = "full",
     group: Group = None,
+    threshold: Threshold = None,
     min_precision: Annotated[
         float | None,
         Option(
@@ -102,11 +104,15 @@ def train(
     if output == "-":
         raise InputError("A model goes to a file. Name one with -o.")
     check_output(output, [*files, *_prior_files(learning), neural.encoder, extraction.vectors])
+    given = {"threshold": threshold, "min_precision": min_precision}
+    cut_off = {name: value for name, value in given.items() if value is not None}
+    if len(cut_off) > 1:
+        raise InputError("--min-precision chooses a threshold. Leave out one of the two options.")
     is_plain = learning == Learning(task=learning.task, seed=learning.seed)
-    if neural.baseline and not (is_plain and features == "full" and min_precision is None):
+    if neural.baseline and not (is_plain and features == "full" and not cut_off):
         raise InputError(
             "A --baseline has no features or members. Leave out --features, --recipe, --members, "
-            "--combine, --prior and --min-precision."
+            "--combine, --prior, --threshold and --min-precision."
         )
     if not neural.baseline and neural != Neural():
         raise InputError("--size, --epochs and --encoder go with --baseline.")
@@ -120,10 +126,11 @@ def train(
         model = _network(rows.y, neural, jobs, learning, extraction)
     else:
         model = _estimator(rows.y, features, jobs, learning, extraction)
-    if min_precision is not None:
-        if not hasattr(model, "min_precision"):
-            raise InputError("--min-precision needs labels of two classes, but these are scores.")
-        model.set_params(min_precision=min_precision)
+    if cut_off and not hasattr(model, "threshold"):
+        raise InputError(
+            "A threshold or --min-precision needs labels of two classes, but these are scores."
+        )
+    model.set_params(**cut_off)
     with rows.naming_lines():
         model.fit(rows.X, rows.y, groups=rows.extra.get("--group"))
     save(model, output)
@@ -145,6 +152,7 @@ def evaluate(
     positive: Annotated[
         str | None, Option(metavar="LABEL", help="Which of two labels means yes.")
     ] = None,
+    threshold: Threshold = None,
     json: Json = False,
     report: Report = None,
     jobs: Jobs = None,
@@ -175,7 +183,7 @@ def evaluate(
     )
     with rows.naming_lines():
         result = evaluating.evaluate(
-            first,
+            first.at_threshold(threshold),
             rows.X,
             rows.y,
             by=rows.extra.get("--by"),

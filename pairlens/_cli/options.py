@@ -36,6 +36,10 @@ Vectors = Annotated[
     str | None,
     Option(metavar="FILE", help="Your own word vectors: GloVe, word2vec, fastText or ours."),
 ]
+Threshold = Annotated[
+    float | None,
+    Option(metavar="T", help="For two classes: predict the last from this probability up."),
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Label = Annotated[str | None, Option(metavar="COL", help="The column of labels.")]
 Group = Annotated[

@@ -16,6 +16,7 @@ from pairlens._cli.options import (
     Output,
     Reading,
     Report,
+    Threshold,
     Vectors,
 )
 
@@ -74,6 +75,7 @@ def predict(
     keep: Annotated[
         str | None, Option(metavar="COLS", help="Copy only these input columns.")
     ] = None,
+    threshold: Threshold = None,
     explain: Annotated[
         bool, Option("--explain", help="Add the flags and the unmatched words.")
     ] = False,
@@ -91,6 +93,7 @@ def predict(
         output,
         model=model,
         keep=keep,
+        threshold=threshold,
         explain=explain,
         vectors=vectors,
         **batch.keywords(),

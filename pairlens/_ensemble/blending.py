@@ -1,10 +1,17 @@
-"""The stacker of scores."""
+"""Stackers that give no member a negative weight."""
 
 from typing import Self
 
 import numpy as np
-from scipy.optimize import nnls
-from sklearn.base import BaseEstimator, RegressorMixin
+from scipy.optimize import minimize, nnls
+from scipy.special import expit
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+
+
+def _usual_weights(size: int, last_share: float) -> np.ndarray:
+    usual = np.full(size, (1 - last_share) / size)
+    usual[-1] += last_share
+    return usual
 
 
 class Blend(RegressorMixin, BaseEstimator):
@@ -24,11 +31,44 @@ class Blend(RegressorMixin, BaseEstimator):
         centre, middle = np.average(X, 0, weights), np.average(y, weights=weights)
         root, size = np.sqrt(weights), X.shape[1]
         rows = np.vstack([root[:, None] * (X - centre), np.sqrt(self.pull) * np.eye(size)])
-        usual = np.full(size, (1 - self.last_share) / size)
-        usual[-1] += self.last_share
+        usual = _usual_weights(size, self.last_share)
         self.coef_ = nnls(rows, np.r_[root * (y - middle), np.sqrt(self.pull) * usual])[0]
         self.intercept_ = middle - centre @ self.coef_
         return self
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         return X @ self.coef_ + self.intercept_
+
+
+class LogisticBlend(ClassifierMixin, BaseEstimator):
+    """`Blend` for the classes 0 and 1. Free weights on few rows can turn a sound prior round.
+
+    The members' outputs are standardised. Their shares are pulled, and their sum is nearly free.
+    """
+
+    def __init__(self, pull: float, last_share: float) -> None:
+        self.pull = pull
+        self.last_share = last_share
+
+    def fit(self, X: np.ndarray, y: np.ndarray, sample_weight: np.ndarray | None = None) -> Self:
+        weights = np.ones(len(y)) if sample_weight is None else sample_weight
+        centre, scale = X.mean(axis=0), X.std(axis=0) + 1e-6
+        scaled, usual = (X - centre) / scale, _usual_weights(X.shape[1], self.last_share)
+
+        def cost(parameters: np.ndarray) -> float:
+            shares, total = parameters[1:], parameters[1:].sum()
+            logits = parameters[0] + scaled @ shares
+            misfit = weights @ (np.logaddexp(0, logits) - y * logits)
+            return misfit + self.pull * ((shares - total * usual) ** 2).sum() + 0.1 * total**2
+
+        bounds = [(None, None), *[(0, None)] * len(usual)]
+        best = minimize(cost, np.r_[0, usual], bounds=bounds).x
+        self.classes_, self.coef_ = np.arange(2), (best[1:] / scale)[None]
+        self.intercept_ = best[0] - self.coef_ @ centre
+        return self
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        return expit((X @ self.coef_.T + self.intercept_) * [-1, 1])
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return self.predict_proba(X).argmax(axis=1)

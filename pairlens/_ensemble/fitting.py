@@ -70,7 +70,8 @@ def fit_library_ensemble(
     options: dict[str, Any] = {"n_jobs": worker_count(n_jobs)}
     if plan.combine == "stack":
         kind = ensemble.StackingClassifier if plan.classifies else ensemble.StackingRegressor
-        options["final_estimator"] = plan.recipe.stacker(plan.classifies, X.prior is not None)
+        n_classes = int(y.max()) + 1 if plan.classifies else 0
+        options["final_estimator"] = plan.recipe.stacker(n_classes, X.prior is not None)
         options["cv"] = make_folds(
             y, groups, classifies=plan.classifies, count=STACKING_FOLDS, seed=plan.seed
         )

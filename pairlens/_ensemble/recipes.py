@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn import ensemble, linear_model, svm
 
-from pairlens._ensemble.blending import Blend
+from pairlens._ensemble.blending import Blend, LogisticBlend
 from pairlens._ensemble.ensemble import Scaler
 from pairlens._errors import InputError
 
@@ -88,9 +88,11 @@ class Recipe:
             random_state=seed,
         )
 
-    def stacker(self, classifies: bool, has_prior: bool) -> Any:
+    def stacker(self, n_classes: int, has_prior: bool) -> Any:
         """Logistic regression on held-out predictions is what calibrates the probabilities."""
-        if classifies:
+        if n_classes == 2 and has_prior:
+            return LogisticBlend(1, 0.5)
+        if n_classes:
             return linear_model.LogisticRegression(max_iter=1000)
         return Blend(max(self.pull, 20), 0.4) if has_prior else Blend(self.pull)
 

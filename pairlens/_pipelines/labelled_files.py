@@ -11,8 +11,8 @@ import numpy as np
 
 from pairlens._errors import InputError, PairlensWarning, TextTooLongError
 from pairlens._features.registry import COLUMNS
-from pairlens._io import Rows, Table, open_pairs, open_table, parse_labels
-from pairlens._io.cells import as_text, is_blank
+from pairlens._io import LabelReader, Rows, Table, open_pairs, open_table, parse_labels
+from pairlens._io.cells import as_text
 from pairlens._io.messages import Tally, counted, quoted
 from pairlens._io.pairs import PairOptions, table_options
 from pairlens._pipelines.feature_files import NamedTable, feature_table
@@ -52,13 +52,17 @@ def _read_one(
             rows = _whole(file.table, file.chunks(None))
         return file.table, rows, str(file.label), list(zip(rows.a, rows.b, strict=True)), []
     with open_table(source, **table_options(options)) as table:
+        if not features and not COLUMNS.keys() & table.columns:
+            raise InputError(
+                f"{table.name} has no feature columns. Make them with `pairlens extract`."
+            )
         if not options.get("label") and "label_2" in table.columns:
             raise InputError(f"{table.name} has 'label' and 'label_2'. Choose one with --label.")
         label = table.find(options.get("label") or "label", "--label")
         rows = _whole(table, table.chunks(None))
     names = list(features) or [name for name in table.columns if name in COLUMNS and name != label]
     if not names:
-        raise InputError(f"{table.name} has no feature columns. Make them with `pairlens extract`.")
+        raise InputError(f"The only feature column of {table.name} is the label. Choose another.")
     return table, rows, label, feature_table(table, rows, names), names
 
 
@@ -80,11 +84,11 @@ def read_labelled(
     for source in sources:
         table, rows, label, inputs, names = _read_one(source, features, options)
         features = names or None
-        y = parse_labels(rows.cells[label], rows.lines, table.name, unit=table.unit).tolist()
+        y = LabelReader(table.name, unit=table.unit).read(rows.cells[label], rows.lines)
         columns = {flag: rows.cells[table.find(str(extra[flag]), flag)] for flag in extras}
         left_out = Tally()
         for row, line in enumerate(rows.lines):
-            if is_blank(y[row]):
+            if y[row] is None:
                 left_out.add(line)
                 continue
             X.append(inputs[row])

@@ -29,7 +29,7 @@ def headline(result: Result) -> str:
         ranked = sorted(result["probabilities"].items(), key=lambda item: -item[1])
         return f"{result['label']} ({', '.join(f'{label} {p:.2f}' for label, p in ranked[:4])})"
     low, high = result["scale"]
-    level = f": {_LEVELS[int(result['score'] + 0.5)]}" if (low, high) == (0, 5) else ""
+    level = f": {_LEVELS[int(result['score'] + 0.5)]}" if result["sts_scale"] else ""
     return f"{result['score']:.2f} on a scale of {low:g} to {high:g}{level}"
 
 

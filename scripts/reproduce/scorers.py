@@ -47,13 +47,16 @@ def scorers() -> Table:
 
 def sigma() -> Table:
     law, sick = lawsents(), benchmark("sick-r", "test")
-    rows = [["σ", "SICK", "Published", "LawSents", "LawSents, legal vectors"]]
+    rows = [
+        ["σ", "SICK", "Published", "SICK, legal vectors", "LawSents", "LawSents, legal vectors"]
+    ]
     for share in (0, 0.5, 0.6, 0.7, 0.8, 0.9, 1):
-        on_sick, *on_law = (
+        on_sick, *others = (
             measured(SIF(sigma=share, component="fit", vectors=vectors).fit(data.X), data)
-            for data, vectors in ((sick, None), (law, None), (law, legal_vectors()))
+            for data in (sick, law)
+            for vectors in (None, legal_vectors())
         )
-        rows.append([str(share), on_sick, "0.750, its peak" if share == 0.8 else "", *on_law])
+        rows.append([str(share), on_sick, "0.750, its peak" if share == 0.8 else "", *others])
     return rows
 
 

@@ -113,6 +113,13 @@ def test_training_stops_early_and_keeps_the_best_epoch():
     assert np.mean((model.predict(X) - 5.0 * ~same) ** 2) == pytest.approx(min(errors), rel=1e-4)
 
 
+def test_a_group_is_held_out_whole():
+    X, same = topics(200, 0)
+    model = NeuralRegressor("cnn", size=8, batch_size=16, max_epochs=2)
+    model.fit(X, 5.0 * same, groups=same)
+    assert model._network.card["training_pairs"] in (same.sum(), (~same).sum())
+
+
 def test_the_heavier_of_two_opposite_labels_wins():
     X, same = topics(150, 0)
     model = NeuralClassifier("cnn", size=16, batch_size=16, max_epochs=6, learning_rate=0.003)

@@ -298,3 +298,27 @@ def test_no_output_replaces_the_vectors_that_a_model_reads(run, examples):
         ("ablate", data, "--prior", "m", "--report"),
     ):
         assert "also an input" in run(*command, "v.txt", status=2).err
+
+
+def test_a_threshold_is_set_in_training_and_changed_afterwards(run, examples):
+    data, quick = examples / "questions.csv", ("--features", "ngram", "--members", "svm")
+    run("train", data, *quick, "--threshold", 0, "-o", "m")
+    for options, expected in (((), "1"), (("--threshold", 1), "0")):
+        rows = run("predict", data, "--model", "m", "--keep", "", *options).out.splitlines()
+        assert {row.split(",")[0] for row in rows[1:]} == {expected}
+    assert (
+        json.loads(run("evaluate", data, "--model", "m", "--threshold", 1, "--json").out)["f1"] == 0
+    )
+    assert "gives scores" in run("predict", data, "--threshold", 0.5, status=2).err
+
+
+def test_a_blank_label_does_not_turn_classes_into_fractions(run, examples):
+    Path("pairs.csv").write_text((examples / "questions.csv").read_text() + "Why?,How?,\n")
+    run("train", "pairs.csv", "--features", "ngram", "--members", "svm", "-o", "m")
+    header = run("predict", "pairs.csv", "--model", "m").out.splitlines()[0]
+    assert header.endswith("prediction,p_0,p_1")
+
+
+def test_texts_given_as_precomputed_features(run, examples):
+    arguments = ("train", examples / "questions.csv", "--features", "precomputed", "-o", "m")
+    assert "pairlens extract" in run(*arguments, status=2).err

@@ -9,9 +9,12 @@ from sklearn.linear_model import LinearRegression
 
 from pairlens._ensemble import fitting
 from pairlens._ensemble.blending import Blend
+from pairlens._ensemble.ensemble import Ensemble, Scaler
 from pairlens._ensemble.export import export
 from pairlens._ensemble.folds import make_folds
 from pairlens._ensemble.inputs import Inputs
+from pairlens._ensemble.linear import Linear
+from pairlens._ensemble.members import Member
 from pairlens._ensemble.plan import make_plan
 from pairlens._ensemble.recipes import MEMBERS, RECIPES
 from pairlens._ragged import Ragged
@@ -100,3 +103,15 @@ def test_folds_are_shuffled_and_keep_groups_together(classifies):
         assert not set(groups[train]) & set(groups[held])
     held = make_folds(y, None, classifies=classifies, count=3, seed=0)[0][1]
     assert np.ptp(held) > 40
+
+
+def test_scores_stay_within_the_labels_range():
+    """The members' sum would give -5, 17.5 and 25."""
+    scaler = Scaler(*np.array([[-9.0], [9.0], [0.0], [1.0]]))
+    member = Member("steep", Linear(np.array([[7.5]]), np.array([0.0])), "score")
+    ensemble = Ensemble(scaler, (member,), None, 0, (10.0, 20.0))
+    assert ensemble.predict(Inputs(np.float32([[-1], [0.5], [1]]))).ravel().tolist() == [
+        10,
+        17.5,
+        20,
+    ]

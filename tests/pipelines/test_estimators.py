@@ -234,3 +234,9 @@ def test_the_classic_ensemble_is_accurate_on_development_data(data_folder):
         *benchmark("stsb", "train")
     )
     assert pairlens.evaluate(model, *benchmark("stsb", "dev")).pearson > 0.85
+
+
+def test_few_noisy_labels_give_no_member_beside_a_prior_a_negative_weight(pairs):
+    noise = np.random.default_rng(0).permutation(len(pairs)) % 2
+    model = PairClassifier("ngram", prior="similarity").fit(pairs, noise)
+    assert (model._fitted.ensemble.stacker.arrays.weights >= 0).all()

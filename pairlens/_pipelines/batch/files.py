@@ -107,6 +107,7 @@ def predict_file(
     *,
     model: Any = "similarity",
     keep: str | Sequence[str | int] | None = None,
+    threshold: float | None = None,
     explain: bool = False,
     vectors: VectorsPath = None,
     n_jobs: int | None = None,
@@ -125,6 +126,8 @@ def predict_file(
     model : a fitted estimator, a path, or a shipped model's name
     keep : columns, optional
         The input columns to copy; by default all. `prediction` follows, then `p_<label>`.
+    threshold : float, optional
+        As for `PairClassifier`, in place of the model's own.
     explain : bool
         Add the columns `flags`, `unmatched_a` and `unmatched_b`.
     vectors : path, optional
@@ -141,7 +144,7 @@ def predict_file(
         How to read the file, as for `read_pairs`.
     """
     model_file = model if isinstance(model, str | os.PathLike) else None
-    predictor = as_predictor(model, vectors)
+    predictor = as_predictor(model, vectors).at_threshold(threshold)
     check_output(output, [source, model_file, *predictor.vector_files()], table=True)
     if explain and not predictor.extractor:
         raise InputError("This model takes precomputed features, so it has no words to explain by.")

@@ -204,8 +204,8 @@ def _notes(judged: Judged) -> list[str]:
         notes.append(f"The model predicts the same for every row{lost}.")
     if judged.strength is not None:
         notes.append(
-            f"The positive label is {judged.positive!r}. The threshold has the best F1 on these "
-            "very rows, so expect a little less on new ones."
+            f"The positive label is {judged.positive!r}. The threshold shown is not the model's "
+            "own: it has the best F1 on these very rows, so expect a little less on new ones."
         )
     if judged.positive is not None and not judged.classes and judged.true is not None:
         notes.append("rmse means little here unless the model scores from 0 to 1.")

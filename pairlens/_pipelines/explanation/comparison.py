@@ -86,6 +86,9 @@ class Comparison:
         head: dict[str, Any] = {"label": self.label, "probabilities": self.probabilities}
         if self.probabilities is None:
             head = {"score": self.score, "scale": self._predictor.ensemble.label_range}
+            head["sts_scale"] = self._predictor is as_predictor(
+                "similarity"
+            )  # else 0 to 5 may be grades
         return head | {
             "base": self.base,
             "contributions": self.contributions,

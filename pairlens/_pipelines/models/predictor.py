@@ -1,6 +1,6 @@
 """A trained model as arrays. The estimators and the command line both wrap it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
@@ -24,7 +24,8 @@ def check_threshold(threshold: Any, n_classes: int) -> float | None:
     if not isinstance(threshold, Real) or not 0 <= float(threshold) <= 1:
         raise InputError(f"threshold must be a probability from 0 to 1, not {threshold!r}.")
     if n_classes != 2:
-        raise InputError(f"A threshold needs two classes, but there are {n_classes}. Leave it out.")
+        found = f"there are {n_classes}" if n_classes else "this model gives scores"
+        raise InputError(f"A threshold needs two classes, but {found}. Leave it out.")
     return float(threshold)
 
 
@@ -66,6 +67,12 @@ class Predictor:
         """The user's own word vectors that it or its prior reads."""
         own = [self.extractor.vectors.path] if self.extractor and self.extractor.vectors else []
         return own + (self.prior.vector_files() if self.prior else [])
+
+    def at_threshold(self, threshold: float | None) -> "Predictor":
+        """The same model with another threshold. None keeps its own."""
+        if threshold is None:
+            return self
+        return replace(self, threshold=check_threshold(threshold, self.ensemble.n_classes))
 
     def inputs(self, batch: PairBatch, chunk: Chunk) -> Inputs:
         """Of a chunk that the extractor has analysed."""
