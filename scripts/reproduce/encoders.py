@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from joblib import Parallel, delayed
 
 from pairlens.baselines import NeuralClassifier, NeuralRegressor
-from scripts.datasets import benchmark
+from scripts.datasets import SPLITS, benchmark
 from scripts.reproduce.figures import Table, has_scores, measured, pearson, remembered
 
 # Each training has one thread, so that its result does not depend on the number of cores.
@@ -86,6 +86,17 @@ def encoder_size() -> Table:
     ]
 
 
+def encoder_pairs() -> Table:
+    """How much of the gap to the thesis more pairs would close."""
+    train, dev, test = (benchmark("snli", split) for split in SPLITS)
+    dev, rows = dev.take(_SAMPLE), [["Training pairs", "Test"]]
+    for step in (9, 3):
+        part = train.take(slice(None, None, step))
+        model = NeuralClassifier(**SMALL).fit(*part, X_val=dev.X, y_val=dev.y)
+        rows.append([f"{len(part.y):,}", measured(model, test)])
+    return [*rows, [f"{len(train.y):,}", trained("snli", "bilstm", SMALL).on_test]]
+
+
 def optimizers() -> Table:
     published = {
         ("adam", 0.001, 0.2): "",
@@ -122,4 +133,4 @@ def transfer() -> Table:
     ]
 
 
-TABLES = (encoders, transfer, encoder_size, optimizers)
+TABLES = (encoders, encoder_pairs, transfer, encoder_size, optimizers)
