@@ -46,7 +46,9 @@ class Recipe:
             return svm.SVR(epsilon=0.4, **kernel)
         if name == "words":
             if classifies:
-                return linear_model.LogisticRegression(C=0.1, max_iter=1000, tol=1e-3)
+                model = linear_model.LogisticRegression(max_iter=1000, tol=1e-3)
+                # scikit-learn 1.10 replaced C with its inverse.
+                return model.set_params(**{"alpha": 10} if hasattr(model, "alpha") else {"C": 0.1})
             return linear_model.Ridge(alpha=50.0, solver="sparse_cg")
         if name == "prior":
             return linear_model.LogisticRegression() if classifies else linear_model.Ridge()
