@@ -42,13 +42,17 @@ def _clean_character(character: str) -> str:
     return "".join(_PLAIN.get(part, part) for part in parts if not _is_accent_or_variant(part))
 
 
+def _is_plain(text: str) -> bool:
+    return text.isascii() and text.isprintable()
+
+
 def clean(text: str) -> str:
     """The text with plain quotes, dashes and spaces, and without accents or invisible characters.
 
     >>> clean("“Café”\\u00a0isn’t")
     '"Cafe" isn\\'t'
     """
-    if text.isascii() and text.isprintable():
+    if _is_plain(text):
         return text
     plain = _UNUSUAL.sub(lambda match: _clean_character(match[0]), text)
     return unicodedata.normalize("NFD", plain)  # only puts the remaining marks in order
@@ -56,6 +60,8 @@ def clean(text: str) -> str:
 
 def source_spans(text: str, starts: np.ndarray, ends: np.ndarray) -> list[tuple[int, int]]:
     """The spans of `text` that these spans of `clean(text)` came from."""
+    if _is_plain(text):
+        return list(zip(starts.tolist(), ends.tolist(), strict=True))
     offsets = offsets_of([len(_clean_character(character)) for character in text])
     first = np.searchsorted(offsets, starts, side="right") - 1
     last = np.searchsorted(offsets, ends).tolist()
