@@ -9,7 +9,11 @@ install: $(VENV)/.installed
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dev]'
+	touch $@
+
+$(VENV)/.checks: $(VENV)/.installed
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[checks]'
 	touch $@
 
 # numba notices a change to a kernel's own file, but not to the kernels that it calls.
@@ -20,13 +24,13 @@ $(VENV)/.kernels: $(VENV)/.installed $(SOURCES)
 
 # The optional packages. Their tests are skipped without them.
 extras: install
-	$(BIN)/python -m pip install --quiet torch==2.13.0
-	$(BIN)/python -m pip install --quiet --editable '.[dask,encoder,neural,spacy,stanza,vectors]' playwright
+	$(BIN)/python -m pip install --quiet --no-compile torch==2.13.0
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dask,encoder,neural,spacy,stanza,vectors]' playwright
 
 test: $(VENV)/.kernels
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
-lint: install
+lint: $(VENV)/.checks
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -40,7 +44,7 @@ demo: $(VENV)/.kernels
 	$(BIN)/pairlens compare "A man plays a guitar." "A man is playing an instrument."
 
 # The wheel, in a fresh environment with no network and nothing writable.
-check-install: install
+check-install: $(VENV)/.checks
 	$(BIN)/python -m scripts.check_install
 
 # Needs NLTK's wordnet corpus for the peer written with NLTK.
