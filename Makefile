@@ -3,17 +3,22 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 SOURCES := $(shell find pairlens -name '*.py')
 
+# Many tests start a process, which should not parse the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: install extras test lint demo check-install bench data reproduce
 
 install: $(VENV)/.installed
 
+# pip would byte-compile on one core, and the libraries' own tests too.
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dev]'
+	$(BIN)/python -m compileall -qq -j 0 -x '/tests/' $(VENV) || true
 	touch $@
 
 $(VENV)/.checks: $(VENV)/.installed
-	$(BIN)/python -m pip install --quiet --no-compile --editable '.[checks]'
+	$(BIN)/python -m pip install --quiet --editable '.[checks]'
 	touch $@
 
 # numba notices a change to a kernel's own file, but not to the kernels that it calls.
@@ -24,8 +29,8 @@ $(VENV)/.kernels: $(VENV)/.installed $(SOURCES)
 
 # The optional packages. Their tests are skipped without them.
 extras: install
-	$(BIN)/python -m pip install --quiet --no-compile torch==2.13.0
-	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dask,encoder,neural,spacy,stanza,vectors]' playwright
+	$(BIN)/python -m pip install --quiet torch==2.13.0
+	$(BIN)/python -m pip install --quiet --editable '.[dask,encoder,neural,spacy,stanza,vectors]' playwright
 
 test: $(VENV)/.kernels
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
