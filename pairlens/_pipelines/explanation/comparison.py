@@ -10,7 +10,7 @@ from pairlens._features.chunks import Chunk
 from pairlens._features.inputs import as_text
 from pairlens._pipelines.explanation.contributions import contributions
 from pairlens._pipelines.explanation.findings import Findings, Flag, Link, Word
-from pairlens._pipelines.models.loading import as_predictor
+from pairlens._pipelines.models.loading import as_predictor, is_shipped
 from pairlens._pipelines.models.predictor import Predictor
 
 
@@ -86,9 +86,8 @@ class Comparison:
         head: dict[str, Any] = {"label": self.label, "probabilities": self.probabilities}
         if self.probabilities is None:
             head = {"score": self.score, "scale": self._predictor.ensemble.label_range}
-            head["sts_scale"] = self._predictor is as_predictor(
-                "similarity"
-            )  # else 0 to 5 may be grades
+            # Another model's 0 to 5 may be grades.
+            head["sts_scale"] = is_shipped(self._predictor, "similarity")
         return head | {
             "base": self.base,
             "contributions": self.contributions,

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,9 +26,18 @@ if TYPE_CHECKING:
 SHIPPED = ("similarity", "entailment")
 
 
-@cache
+_opened: dict[str, Predictor] = {}
+
+
 def _shipped(name: str) -> Predictor:
-    return read_model(DATA / f"{name}.pairlens")
+    if name not in _opened:
+        _opened.setdefault(name, read_model(DATA / f"{name}.pairlens"))
+    return _opened[name]
+
+
+def is_shipped(predictor: Predictor, name: str) -> bool:
+    """It opens no file: a shipped model that was never opened cannot be this one."""
+    return _opened.get(name) is predictor
 
 
 def is_ours(model: Any) -> bool:
