@@ -32,7 +32,7 @@ from pairlens._ragged import Ragged, concatenate, offsets_of
 from pairlens._unfitted import UnfittedError
 from pairlens._version import __version__
 
-_LARGEST_SIZE = 4096  # a larger network would not fit into a model file
+_LARGEST_SIZE = 4096  # twice the thesis's; far more is a slip, and would exhaust the memory
 
 
 class NeuralEstimator(BaseEstimator):
