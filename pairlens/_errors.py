@@ -1,5 +1,8 @@
 """The errors and the warning that a user can cause."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
 
 class PairlensError(Exception):
     """Base of every error that a user can cause. Each subclass is also a built-in error."""
@@ -22,6 +25,15 @@ class TextTooLongError(InputError):
 
     def __str__(self) -> str:
         return f"Row {self.row}: {self.problem}"
+
+
+@contextmanager
+def naming_lines(place: Callable[[int], str]) -> Iterator[None]:
+    """Say where a text that is too long stands. `place` gives a row's file and line."""
+    try:
+        yield
+    except TextTooLongError as error:
+        raise InputError(f"{place(error.row)}: {error.problem}") from None
 
 
 class MissingFileError(PairlensError, FileNotFoundError):

@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from pairlens._cli import console
 from pairlens._cli.options import AllJobs, Format, Model, Output, Raw, Vectors
-from pairlens._errors import InputError
+from pairlens._errors import InputError, naming_lines
 
 _LIST = "A text a line, or a table; - for standard input."
 Column = Annotated[str | None, Option(metavar="COL", help="A table's column of texts.")]
@@ -53,7 +53,7 @@ def match(
     from pairlens._io import check_output, read_list
     from pairlens._io.lists import is_named_as_table
     from pairlens._pipelines.models.loading import as_predictor
-    from pairlens._pipelines.search.files import naming_lines, write_matches
+    from pairlens._pipelines.search.files import write_matches
     from pairlens._pipelines.search.matching import Index
 
     if queries == candidates == "-":
@@ -70,9 +70,9 @@ def match(
 
     asked = read(queries, column=query_column, id=query_id)
     known = read(candidates, column=candidate_column, id=candidate_id)
-    with naming_lines(known):
+    with naming_lines(known.place):
         index = Index(known.texts, model=predictor, positive=positive, n_jobs=jobs)
-    with naming_lines(asked):
+    with naming_lines(asked.place):
         found = index.match(
             asked.texts, top=top, min_score=min_score, **_given(shortlist=shortlist)
         )
@@ -109,12 +109,12 @@ def dedupe(
     from pairlens._io import check_output, read_list
     from pairlens._pipelines.models.loading import as_predictor
     from pairlens._pipelines.search import duplicates
-    from pairlens._pipelines.search.files import naming_lines, write_duplicates
+    from pairlens._pipelines.search.files import write_duplicates
 
     predictor = as_predictor(model, vectors)
     check_output(output, [file, model, *predictor.vector_files()], table=True)
     listed = read_list(file, **format.keywords(column=column, id=id))
-    with naming_lines(listed):
+    with naming_lines(listed.place):
         result = duplicates.dedupe(
             listed.texts,
             model=predictor,

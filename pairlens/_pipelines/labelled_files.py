@@ -3,13 +3,13 @@
 import os
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, Unpack
 
 import numpy as np
 
-from pairlens._errors import InputError, PairlensWarning, TextTooLongError
+from pairlens._errors import InputError, PairlensWarning, naming_lines
 from pairlens._features.registry import COLUMNS
 from pairlens._io import LabelReader, Rows, Table, open_pairs, open_table, parse_labels
 from pairlens._io.cells import as_text
@@ -27,14 +27,9 @@ class LabelledRows:
     extra: dict[str, list[str]]  # more columns, by the flag that named each
     places: list[str]  # each row's file and line
 
-    @contextmanager
-    def naming_lines(self, then: "LabelledRows | None" = None) -> Iterator[None]:
+    def naming_lines(self, then: "LabelledRows | None" = None) -> AbstractContextManager[None]:
         """Say where in the files a text that is too long stands. The rows of `then` follow."""
-        try:
-            yield
-        except TextTooLongError as error:
-            places = self.places + (then.places if then else [])
-            raise InputError(f"{places[error.row]}: {error.problem}") from None
+        return naming_lines(lambda row: (self.places + (then.places if then else []))[row])
 
 
 def _whole(table: Table, chunks: Iterator[Any]) -> Any:

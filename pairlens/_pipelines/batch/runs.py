@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
 
-from pairlens._errors import InputError, TextTooLongError
+from pairlens._errors import naming_lines
 from pairlens._io import Rows, Table, write_table
 from pairlens._io.paths import PathLike
 from pairlens._parallel import finished, on_threads, read_ahead, worker_count
@@ -54,14 +54,10 @@ class Run:
                 self.output, raw=self.raw, metadata=metadata, types=layout.types, work=saved.folder
             ) as writer,
         ):
-            try:
+            with naming_lines(lambda line: f"{table.name}, {table.unit} {line}"):
                 for rows, result in self._results(job, table, pieces, saved):
                     writer.write(layout.columns(rows, result))
                     count += len(rows)
-            except TextTooLongError as error:
-                raise InputError(
-                    f"{table.name}, {table.unit} {error.row}: {error.problem}"
-                ) from None
             if not count:
                 writer.write(layout.columns(Rows({name: [] for name in table.columns}, []), None))
         return count

@@ -1,26 +1,14 @@
 """The tables that `pairlens match` and `pairlens dedupe` write. Their rows count from 1."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
-from pairlens._errors import InputError, TextTooLongError
 from pairlens._io import TextList, write_table
 from pairlens._io.names import free_names
 from pairlens._io.paths import PathLike
 from pairlens._pipelines.search.duplicates import Duplicates
 from pairlens._pipelines.search.matching import Matches
-
-
-@contextmanager
-def naming_lines(texts: TextList) -> Iterator[None]:
-    """Say where in the file a text that is too long stands."""
-    try:
-        yield
-    except TextTooLongError as error:
-        raise InputError(f"{texts.place(error.row)}: {error.problem}") from None
 
 
 def write_matches(
