@@ -42,7 +42,7 @@ test: $(VENV)/.kernels
 SPACY_MODEL ?= $(OLDEST)/bin/python -m spacy download en_core_web_sm
 test-oldest:
 	$(PYTHON) -m venv --clear $(OLDEST)
-	$(PYTHON) -m scripts.check_install --pins dask documents encoder spacy stanza vectors >$(OLDEST)/pins.txt
+	$(PYTHON) -m scripts.release.check_install --pins dask documents encoder spacy stanza vectors >$(OLDEST)/pins.txt
 	$(OLDEST)/bin/python -m pip install --quiet torch==2.13.0
 	$(OLDEST)/bin/python -m pip install --quiet --requirement $(OLDEST)/pins.txt --editable '.[dev]'
 	$(SPACY_MODEL)
@@ -63,25 +63,25 @@ demo: $(VENV)/.kernels
 
 # The wheel, in a fresh environment with no network and nothing writable.
 check-install: $(VENV)/.checks
-	$(BIN)/python -m scripts.check_install
+	$(BIN)/python -m scripts.release.check_install
 
 # Needs NLTK's wordnet corpus for the peer written with NLTK.
 bench: extras $(VENV)/.kernels
-	$(BIN)/python -m scripts.benchmark
-	$(BIN)/python -m scripts.benchmark_search
+	$(BIN)/python -m scripts.benchmarks.speed
+	$(BIN)/python -m scripts.benchmarks.search
 
 # Rebuilds pairlens/data. Read CONTRIBUTING.md first: a released table must not change.
 data: extras
 	$(BIN)/python -m pip install --quiet --editable '.[data]'
-	$(BIN)/python -m scripts.build_lexicon
-	$(BIN)/python -m scripts.build_common_words
-	$(BIN)/python -m scripts.build_values
-	$(BIN)/python -m scripts.train_analyzer
-	$(BIN)/python -m scripts.build_component
-	$(BIN)/python -m scripts.train_edits
-	$(BIN)/python -m scripts.train_intent_vectors
-	$(BIN)/python -m scripts.build_models
-	$(BIN)/python -m scripts.build_answer
+	$(BIN)/python -m scripts.building.build_lexicon
+	$(BIN)/python -m scripts.building.build_common_words
+	$(BIN)/python -m scripts.building.build_values
+	$(BIN)/python -m scripts.building.train_analyzer
+	$(BIN)/python -m scripts.building.build_component
+	$(BIN)/python -m scripts.building.train_edits
+	$(BIN)/python -m scripts.building.train_intent_vectors
+	$(BIN)/python -m scripts.building.build_models
+	$(BIN)/python -m scripts.building.build_answer
 
 # Every accuracy table, or only some: make reproduce TABLES="classic encoders". See docs/reproducing.md.
 reproduce: extras $(VENV)/.kernels

@@ -1,1 +1,1 @@
-"""Scripts that build the shipped data and measure the product. Run as `python -m scripts.NAME`."""
+"""Scripts for the developers of pairlens. Run one as `python -m scripts.FOLDER.NAME`."""

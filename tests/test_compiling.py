@@ -11,7 +11,7 @@ import pairlens
 from pairlens._runtime import compiling, folders
 from pairlens._runtime.compiling import kernel
 from pairlens.features._registry import RETIRED
-from scripts import pin_release
+from scripts.release import pin_release
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs Unix permissions")
 

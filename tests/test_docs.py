@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 import pairlens
 from pairlens._cli.main import app
-from scripts import document_features
+from scripts.release import document_features
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = re.compile(r"```(python|sh)\n(.*?)```", re.DOTALL)

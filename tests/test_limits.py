@@ -13,13 +13,13 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's r
 PROGRAM = """
 import resource, sys
 import pairlens
-from scripts.limits import CASES
+from scripts.benchmarks.limits import CASES
 
 pairlens.compare("Warm up.", "Load all.", model="entailment").to_dict()
 resource.setrlimit(resource.RLIMIT_DATA, (2 * 10**9,) * 2)
 for name, (a, b) in CASES.items():
     print(name, flush=True)
-    # The cap stops a runaway. `python -m scripts.limits` measures the real times.
+    # The cap stops a runaway. `python -m scripts.benchmarks.limits` measures the real times.
     spent = int(resource.getrusage(resource.RUSAGE_SELF).ru_utime)
     resource.setrlimit(resource.RLIMIT_CPU, (spent + 60, resource.RLIM_INFINITY))
     result = pairlens.compare(a, b, model="entailment")

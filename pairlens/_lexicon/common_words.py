@@ -1,7 +1,7 @@
 """What the lexicon says of the 65,000 commonest words, worked out ahead of time.
 
 Looking a word up in Python costs more than all the features of a pair. The table only saves time:
-`scripts/build_common_words.py` fills it from the functions that serve the other words.
+`scripts/building/build_common_words.py` fills it from the functions that serve the other words.
 """
 
 from collections.abc import Sequence

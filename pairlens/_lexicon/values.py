@@ -89,7 +89,7 @@ class Value(NamedTuple):
 
 
 class Tables(NamedTuple):
-    """What `scripts/build_values.py` compiled."""
+    """What `scripts/building/build_values.py` compiled."""
 
     units: dict[str, tuple[str, float, float]]  # a spelling's dimension, scale and offset
     careless_units: dict[str, tuple[str, float, float]]  # the same in lower case

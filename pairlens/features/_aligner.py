@@ -52,7 +52,7 @@ _COMMON_IDF = 10.0  # a word more frequent than about 5 in a million is no missp
 
 
 class Settings(NamedTuple):
-    """The defaults are the best that `scripts/tune_aligner.py` finds on training data."""
+    """The defaults are the best that `scripts/building/tune_aligner.py` finds on training data."""
 
     synonym: float = 0.7  # the strength of a link for each reason
     general: float = 0.6

@@ -6,7 +6,8 @@ import numpy as np
 
 import pairlens
 from pairlens.pipelines._search.rating import Rater
-from scripts import datasets, peers
+from scripts.corpora import datasets
+from scripts.benchmarks import peers
 from scripts.reproduce.figures import Table
 
 _HEAD = ["`similarity`", "`similarity-hybrid`", "all-MiniLM-L6-v2"]

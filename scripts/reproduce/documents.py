@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 import pairlens
-from scripts import revisions
+from scripts.reproduce import revisions
 from scripts.reproduce.figures import Table, figure
 
 _DOCUMENTS, _CLAUSES = 20, 60

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from joblib import Parallel, delayed
 
 from pairlens.baselines import NeuralClassifier, NeuralRegressor
-from scripts.datasets import SPLITS, benchmark
+from scripts.corpora.datasets import SPLITS, benchmark
 from scripts.reproduce.figures import Table, has_scores, measured, pearson, remembered
 
 # Each training has one thread, so that its result does not depend on the number of cores.

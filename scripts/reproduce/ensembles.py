@@ -10,7 +10,7 @@ from joblib import Parallel, delayed
 import pairlens
 from pairlens.ensemble._fitted import Inputs
 from pairlens.features._registry import SETS
-from scripts.datasets import benchmark
+from scripts.corpora.datasets import benchmark
 from scripts.reproduce.figures import TITLES, Table, estimator, figure, measured, remembered
 
 _classic = partial(estimator, recipe="classic")

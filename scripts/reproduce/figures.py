@@ -10,7 +10,7 @@ from joblib import Memory
 import pairlens
 from pairlens._reports.pages import number, span
 from pairlens.ensemble import _metrics as metrics
-from scripts.datasets import Labelled
+from scripts.corpora.datasets import Labelled
 
 FOLDER = Path("build", "results")
 STEPS = Memory(FOLDER / "steps", verbose=0)

@@ -8,8 +8,8 @@ import numpy as np
 from sklearn.metrics import f1_score
 
 import pairlens
-from scripts.build_answer import grades, labels, trivia_grader
-from scripts.datasets import Graded, graded, graded_mohler
+from scripts.building.build_answer import grades, labels, trivia_grader
+from scripts.corpora.datasets import Graded, graded, graded_mohler
 from scripts.reproduce.figures import Table, figure
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import pairlens
-from scripts import peers
-from scripts.datasets import data_file, json_rows
+from scripts.benchmarks import peers
+from scripts.corpora.datasets import data_file, json_rows
 from scripts.reproduce.figures import Table, figure, remembered
 
 SETS = {"abt-buy": "Abt-Buy", "amazon-google": "Amazon-Google", "dblp-acm": "DBLP-ACM"}

@@ -10,7 +10,7 @@ from pairlens.baselines import SIF, SVMScorePredictor
 from pairlens.features._extractor import make_extractor
 from pairlens.features._families.embedding import word2sent
 from pairlens.features._pairs import chunks
-from scripts.datasets import Labelled, benchmark, data_file, lawsents
+from scripts.corpora.datasets import Labelled, benchmark, data_file, lawsents
 from scripts.reproduce.figures import FOLDER, Table, figure, measured
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 import pairlens
 from pairlens.pipelines._search import shortlists
-from scripts import peers
-from scripts.datasets import benchmark
+from scripts.benchmarks import peers
+from scripts.corpora.datasets import benchmark
 from scripts.reproduce.figures import Table, figure
 
 

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import pairlens
-from scripts.made_records import catalogues
+from scripts.benchmarks.made_records import catalogues
 
 FAQ = "id,question,answer\n007,How do I reset my password?,Use the link.\n"
 FAQ += '008,"When, roughly, do you open?",At nine.\n'

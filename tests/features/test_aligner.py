@@ -69,7 +69,7 @@ def test_a_text_aligns_whole_with_itself(text):
 
 
 def test_the_aligner_beats_identical_words_on_its_training_data(data_folder):
-    from scripts.tune_aligner import Gold
+    from scripts.building.tune_aligner import Gold
 
     gold = Gold("train")
     assert gold.scores(gold.aligned(Settings()))[2] > gold.scores(gold.identical())[2] + 0.05

@@ -15,7 +15,7 @@ def files():
 
 
 def test_the_cosine_is_that_of_padded_batches(files, pairs):
-    from scripts.peers import SYSTEMS
+    from scripts.benchmarks.peers import SYSTEMS
 
     ours = pairlens.PairFeatures("encoder").transform(pairs[:20])[:, 0]
     np.testing.assert_allclose(ours, SYSTEMS["MiniLM fp32"](1)(pairs[:20]), atol=1e-4)

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pairlens import PairFeatures, PairlensError
-from scripts.made_records import labelled_pairs, paired_row
+from scripts.benchmarks.made_records import labelled_pairs, paired_row
 
 KINDS = {"title": "text", "brand": "name", "model": "code", "price": "number", "day": "date"}
 PAIRS = labelled_pairs(12, seed=0)[0]

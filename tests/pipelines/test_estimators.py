@@ -228,7 +228,7 @@ def test_an_unfitted_model_says_so(pairs):
 
 
 def test_the_classic_ensemble_is_accurate_on_development_data(data_folder):
-    from scripts.datasets import benchmark
+    from scripts.corpora.datasets import benchmark
 
     model = SimilarityRegressor("classic", recipe="classic", n_jobs=2).fit(
         *benchmark("stsb", "train")

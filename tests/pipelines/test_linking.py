@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 import pairlens
 from pairlens import Index, PairClassifier, PairlensError, compare, dedupe, match
 from pairlens.pipelines._search import shortlists
-from scripts.made_records import catalogues, labelled_pairs
+from scripts.benchmarks.made_records import catalogues, labelled_pairs
 
 X, Y = labelled_pairs(80, seed=2)
 SHOP, SUPPLIER, PARTNERS = catalogues(120, seed=3)

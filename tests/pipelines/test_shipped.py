@@ -106,6 +106,6 @@ def test_each_card_gives_data_licence_figures_and_failures(name):
     ("name", "data", "least"), [("similarity", "stsb", 0.86), ("entailment", "snli", 0.775)]
 )
 def test_accuracy_on_development_data(data_folder, name, data, least):
-    from scripts.datasets import benchmark
+    from scripts.corpora.datasets import benchmark
 
     assert next(iter(pairlens.evaluate(name, *benchmark(data, "dev")).metrics.values())) > least

@@ -1,4 +1,4 @@
-"""What each release computed, saved and offered. `scripts/pin_release.py` wrote the folders."""
+"""What each release computed, saved and offered. `scripts/release/pin_release.py` wrote the folders."""
 
 import hashlib
 import json
@@ -13,7 +13,7 @@ from sklearn.base import clone
 import pairlens
 from pairlens._lexicon import cues, numerals, word_types, wordnet
 from pairlens._text import builtin, cleaning, tokenizer
-from scripts import pin_release
+from scripts.release import pin_release
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/interface.json"))
 SAVED = [p for r in RELEASES for kind in ("*.pairlens", "*.xz") for p in sorted(r.glob(kind))]

@@ -14,9 +14,9 @@ import pyarrow.csv
 import pyarrow.parquet
 import pytest
 
-from scripts import datasets
-from scripts.downloads import Source, content_digest, fetch
-from scripts.sources import SOURCES
+from scripts.corpora import datasets
+from scripts.corpora.downloads import Source, content_digest, fetch
+from scripts.corpora.sources import SOURCES
 
 ROWS = b"4.0\tA dog runs.\tA dog is running.\n0.5\tA dog runs.\tTaxes rose.\n"
 

@@ -32,7 +32,7 @@ def name(request, tmp_path_factory):
     if request.param != "stanza":
         return request.param
     folder = tmp_path_factory.mktemp("stanza")
-    script = [sys.executable, "-m", "scripts.train_tiny_stanza", folder]
+    script = [sys.executable, "-m", "tests.text.tiny_stanza", folder]
     one_thread = os.environ | {"OMP_NUM_THREADS": "1"}  # more would wait for the other tests
     subprocess.run(script, check=True, cwd=request.config.rootpath, env=one_thread)
     return f"stanza:{folder}"
@@ -99,7 +99,7 @@ def test_the_builtin_analyzer_reads_a_plain_sentence(text):
 
 
 def test_the_builtin_analyzer_is_accurate_on_development_data(data_folder):
-    from scripts.train_analyzer import accuracy
+    from scripts.building.train_analyzer import accuracy
 
     figures = accuracy(load_analyzer("builtin"), "dev")
     assert figures["UPOS"] >= 0.93

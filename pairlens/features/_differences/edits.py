@@ -1,7 +1,7 @@
 """Judge the differences that no rule explains, with a small model of boosted trees.
 
 An *edit* is a term that its rival replaces, or a term that only one text has.
-`scripts/train_edits.py` trains the model. Its columns are those of `describe`, in that order.
+`scripts/building/train_edits.py` trains the model. Its columns are those of `describe`, in that order.
 """
 
 import numpy as np

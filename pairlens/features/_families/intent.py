@@ -10,7 +10,7 @@ from pairlens.features._cosines import cosine, sum_pool
 
 @once
 def _table() -> np.ndarray:
-    """`scripts/train_intent_vectors.py` learnt the changes."""
+    """`scripts/building/train_intent_vectors.py` learnt the changes."""
     stored = read_table("intent")
     changes = stored["changes"] * stored["step"]
     return default_vectors().table[:, : changes.shape[1]] + changes

@@ -1,0 +1,1 @@
+"""Find, fetch and read the public data sets."""

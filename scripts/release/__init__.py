@@ -1,0 +1,1 @@
+"""Check a release before it goes out, and record what it computes and saves."""
