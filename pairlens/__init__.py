@@ -7,8 +7,8 @@ and `pairlens.pipelines` joins the two into jobs. All their names can be importe
 
 import lazy_loader
 
-from pairlens import _compat
+from pairlens._migrations import old_modules
 
 __getattr__, __dir__, _names = lazy_loader.attach_stub(__name__, __file__)
 __all__ = [n for n in _names if n not in ("baselines", "ensemble", "features", "pipelines")]
-_compat.install()
+old_modules.install()

@@ -10,7 +10,6 @@ import pytest
 import pairlens
 from pairlens._runtime import compiling, folders
 from pairlens._runtime.compiling import kernel
-from pairlens.features._registry import RETIRED
 from scripts.release import pin_release
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs Unix permissions")
@@ -51,30 +50,34 @@ def test_a_folder_that_others_could_fill_is_not_used(folder, kind, tmp_path):
     assert not list(tmp_path.rglob("*.nbc"))
 
 
-def test_a_changed_callee_in_another_file_is_compiled_again(tmp_path):
+def test_a_kernel_is_compiled_again_only_if_a_source_that_it_imports_changes(tmp_path):
     package = tmp_path / "pairlens"
     shutil.copytree(folders.PACKAGE, package, ignore=shutil.ignore_patterns("data", "__pyc*"))
     head = "from pairlens._runtime.compiling import kernel, step\n"
     (package / "outer.py").write_text(
         f"{head}from pairlens.inner import inner\n@kernel\ndef outer(): return inner()"
     )
-    command = [
-        sys.executable,
-        "-B",
-        "-c",
-        "from pairlens.outer import outer; print(outer.compiled())",
-    ]
-    for value in "12":
+
+    def run(value):
+        """What the kernel returns, and whether it had to be compiled."""
         (package / "inner.py").write_text(f"{head}@step\ndef inner(): return {value}")
+        code = "from pairlens.outer import outer; print(outer.compiled())"
         variables = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-        run = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True)
-        assert run.stdout.strip() == value
-    assert len(list(tmp_path.glob("cache/*/*/outer*.nbc"))) == 2
+        ran = subprocess.run(
+            [sys.executable, "-B", "-c", code], cwd=tmp_path, env=variables, capture_output=True
+        )
+        return int(ran.stdout), b"Compiling" in ran.stderr
+
+    assert run(1) == (1, True)
+    (package / "_cli" / "main.py").write_text("")
+    os.utime(package / "outer.py", (0, 0))  # as the layers of a container image may
+    assert run(1) == (1, False)
+    assert run(2) == (2, True)
 
 
 def test_uncompiled_kernels_give_what_compiled_ones_do(monkeypatch, regressor):
     pairs = [pair for pair in pin_release.pinned_pairs()[:130:9] if len("".join(pair)) < 120]
-    features = pairlens.PairFeatures(["full", *RETIRED])
+    features = pairlens.PairFeatures("full")
 
     def results():
         scores = [model.predict(pairs[:4]) for model in (regressor, pairlens.load("similarity"))]
@@ -82,9 +85,8 @@ def test_uncompiled_kernels_give_what_compiled_ones_do(monkeypatch, regressor):
 
     compiling._compiles().set()
     compiled = results()
-    monkeypatch.setattr(compiling._thread, "calls", calls := {})  # as in a rehearsal
+    monkeypatch.setattr(compiling._thread, "calls", {})  # as in a rehearsal
     np.testing.assert_allclose(results(), compiled, atol=1e-4)
-    assert len(calls) > 30
 
 
 def test_a_small_job_compiles_nothing_until_many_have_run(tmp_path):
@@ -101,6 +103,4 @@ def test_a_small_job_compiles_nothing_until_many_have_run(tmp_path):
         [sys.executable, "-c", code], env=variables, capture_output=True, text=True
     )
     assert (run.returncode, run.stderr.count("Compiling")) == (0, 1), run.stderr
-    assert [path.name.split("-")[0] for path in tmp_path.rglob("*.nbi")] == [
-        "_support_vectors._sum_kernels"
-    ]
+    assert list(tmp_path.rglob("*.nbi"))

@@ -1,5 +1,6 @@
 """What holds for every public function and estimator."""
 
+import doctest
 import inspect
 import re
 
@@ -29,6 +30,15 @@ def test_the_docstring_describes_each_parameter_and_has_an_example(name):
         re.findall(r"\w+", str(heads))
     )
     assert "Examples\n--------\n>>> " in text
+
+
+@pytest.mark.parametrize("name", [name for name, thing in PUBLIC.items() if inspect.isclass(thing)])
+def test_the_examples_of_a_class_run(name):
+    """pytest does not find these, because a public class names its package and not its file."""
+    if name.startswith("Neural"):
+        pytest.importorskip("torch")
+    for example in doctest.DocTestFinder().find(PUBLIC[name], module=False, globs=PUBLIC):
+        assert doctest.DocTestRunner().run(example).failed == 0, example.name
 
 
 def fitted(kind):

@@ -33,8 +33,8 @@ def diff(
     from pairlens._io import check_output
     from pairlens._io.documents import read_document
     from pairlens._models.loading import as_model
+    from pairlens._models.rating import Rater
     from pairlens.pipelines._diff.comparing import compare_documents
-    from pairlens.pipelines._search.rating import Rater
 
     if old == new == "-":
         raise InputError("Only one of OLD and NEW can be standard input.")

@@ -131,7 +131,7 @@ class Extraction:
         bool, Option("--symmetric", help="Make the order of the two texts not matter.")
     ] = False
     analyzer: Annotated[
-        str, Option(metavar="NAME", help="builtin, spacy-2[:NAME], spacy[:NAME] or stanza[:DIR].")
+        str, Option(metavar="NAME", help="builtin, spacy[:NAME] or stanza[:DIR].")
     ] = "builtin"
     vectors: Vectors = None
 

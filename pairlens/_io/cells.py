@@ -11,7 +11,7 @@ import numpy as np
 import orjson
 
 Column = list[Any] | np.ndarray
-Chunk = Mapping[str, Column]
+Columns = Mapping[str, Column]
 
 _INTEGER = re.compile(r"[+-]?[0-9]{1,18}")
 _DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?")

@@ -12,7 +12,7 @@ from typing import Any
 
 from xopen import xopen
 
-from pairlens._io.cells import Chunk, as_list, as_text, escape_formula, float32_digits, is_float32
+from pairlens._io.cells import Columns, as_list, as_text, escape_formula, float32_digits, is_float32
 from pairlens._io.paths import PathLike, atomic_path, table_format, writing
 
 
@@ -20,10 +20,10 @@ from pairlens._io.paths import PathLike, atomic_path, table_format, writing
 class TableWriter:
     """Takes the chunks of one table. `sink` is given each, and whether it is the first."""
 
-    sink: Callable[[Chunk, bool], object]
+    sink: Callable[[Columns, bool], object]
     names: list[str] | None = None
 
-    def write(self, columns: Chunk) -> None:
+    def write(self, columns: Columns) -> None:
         """Append rows. Every chunk has the same columns, in the same order and of one length."""
         if self.names not in (None, list(columns)) or len(set(map(len, columns.values()))) > 1:
             raise ValueError(f"The columns {list(columns)} differ in names or in length.")
@@ -67,7 +67,7 @@ def write_table(
         from pairlens._io.writers import formats
         from pairlens._io.writers.spool import Spool
 
-        def keep(chunk: Chunk, _: bool) -> None:
+        def keep(chunk: Columns, _: bool) -> None:
             spool.add(chunk)
             formats.check_fit(chunk, sum(spool.heights), kind, str(path))
 
@@ -80,7 +80,7 @@ def write_table(
             others.get(kind, formats.write_json_lines)(spool, file)
 
 
-def as_csv(chunk: Chunk, delimiter: str = ",", raw: bool = False, header: bool = True) -> str:
+def as_csv(chunk: Columns, delimiter: str = ",", raw: bool = False, header: bool = True) -> str:
     """The lines of some rows, with quotes as in RFC 4180."""
     # Unlike the `csv` module, this quotes whatever a spreadsheet in another locale would split at.
     special = re.compile(r'[",;\t\r\n]|^ ' if delimiter == "," else r'["\t\r\n]')

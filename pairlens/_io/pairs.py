@@ -19,6 +19,7 @@ from pairlens._io.paths import PathLike
 from pairlens._io.readers.records import Options
 from pairlens._io.table import ReadOptions, Rows, Table, open_with
 from pairlens._io.texts import TextCheck, read_texts
+from pairlens._pickling import Pickled, public
 from pairlens._runtime.errors import InputError
 from pairlens._runtime.field_names import Fields, choose_pairs, paired_columns, wanted_fields
 from pairlens._runtime.file_arguments import check_arguments
@@ -39,8 +40,9 @@ class PairOptions(ReadOptions, total=False):
     notify: Callable[[str], object] | None
 
 
+@public()
 @dataclass(frozen=True, eq=False)
-class Pairs:
+class Pairs(Pickled):
     """All the pairs of a file, as `read_pairs` returns them. Its length is their number.
 
     Attributes

@@ -1,4 +1,6 @@
-"""The word lists: stop words, and the classes that turn a meaning, such as negators and units."""
+"""The word lists: stop words, and the classes that turn a meaning, such as opposites."""
+
+from functools import lru_cache
 
 from pairlens._lexicon.wordnet import load_dictionary
 
@@ -18,41 +20,19 @@ STOP_WORDS = frozenset(
 )
 
 
-NEGATOR, NOR, FAILS_TO, NEGATIVE, MUST, MUST_TO, WILL, MAY, MAY_TO, CAN = (
-    1 << n for n in range(10)
-)
-TO, BY, THAN, OR, ONLY, BE, ARTICLE, MUTUAL, COLOUR, ING, CURRENCY = (1 << n for n in range(10, 21))
+NEGATIVE, BE, MUTUAL, ING = 1, 2, 4, 8
 
 _CLASSES = {
-    NEGATOR: """not no never none nobody nothing nowhere noone neither nor without hardly barely
-        scarcely seldom rarely lack deny non""",
-    NOR: "nor",
-    FAILS_TO: "fail refuse unable decline forget neglect unwilling cease omit failure refusal yet",
     # These can say what another text says with "not", but negate nothing by themselves.
     NEGATIVE: """fail refuse reject decline forbid prohibit ban bar prevent avoid stop quit miss
         absent absence exclude exempt empty free lose forget ignore skip cancel doubt oppose wrong
         false dead broken out off little few poor short secret silent quiet alone optional void
         withhold refrain waive keep stay remain still only hate zero against""",
-    MUST: "must shall should ought mandatory compulsory obligatory",
-    MUST_TO: "have need require oblige obligate bind",
-    WILL: "will",
-    MAY: "may might optional",
-    MAY_TO: "allow permit entitle free right option",
-    CAN: "can could",
-    TO: "to",
-    BY: "by",
-    THAN: "than",
-    OR: "or",
-    ONLY: "only just merely doubt matter wonder sooner",  # "not only" denies nothing
     BE: "be get",
-    ARTICLE: "a",
     # The words on either side of these can change places without changing the meaning.
     MUTUAL: """and or nor but with between beside near next alongside opposite versus vs vs. v. & +
         as meet marry wed resemble equal match border join play tie say add ask reply write report
         explain aka""",
-    COLOUR: """red blue green yellow black white brown pink purple orange grey gray tan beige
-        silver gold golden violet maroon turquoise blond blonde""",
-    CURRENCY: "$ £ € ¥",
 }
 
 # Each scale has two ends. WordNet has few of these pairs: "raise" and "cut", "grant" and "deny".
@@ -108,24 +88,6 @@ _SCALES = (
     ("tomorrow next", "yesterday last previous"),
 )
 
-# What each unit measures, and how much of it. One currency is no amount of another.
-_UNITS = {
-    "time": "second:1 minute:60 hour:3600 day:86400 week:604800 fortnight:1209600 month:2629800 "
-    "year:31557600 decade:315576000 century:3155760000",
-    "length": "mm:.001 cm:.01 metre:1 meter:1 km:1000 kilometre:1000 kilometer:1000 inch:.0254 "
-    "foot:.3048 ft:.3048 yard:.9144 mile:1609.3 centimetre:.01 centimeter:.01",
-    "mass": "mg:.001 milligram:.001 g:1 gram:1 kg:1000 kilo:1000 kilogram:1000 tonne:1e6",
-    "volume": "ml:.001 millilitre:.001 milliliter:.001 litre:1 liter:1",
-    "data": "kb:1 mb:1e3 megabyte:1e3 gb:1e6 gigabyte:1e6 tb:1e9",
-    "share": "%:.01 percent:.01 pct:.01",
-    "dollars": "$:1 dollar:1 usd:1",
-    "euros": "€:1 euro:1 eur:1",
-    "sterling": "£:1 gbp:1",
-    "morning": "a.m.:1 a.m:1",
-    "afternoon": "pm:1 p.m.:1 p.m:1",
-}
-_PERSONS = ("i", "we us", "you", "he", "she her", "they")
-
 
 def _bits(groups: dict[int, str]) -> dict[str, int]:
     bits: dict[str, int] = {}
@@ -138,13 +100,6 @@ def _bits(groups: dict[int, str]) -> dict[str, int]:
 _CLASS_BITS = _bits(_CLASSES)
 # Scale n has bit 2n for one end, and bit 2n + 1 for the other.
 SCALE_ENDS = _bits({1 << place: end for place, end in enumerate(e for s in _SCALES for e in s)})
-PERSONS = _bits(dict(enumerate(_PERSONS, 1)))
-UNITS = {
-    word: (measure, float(size))
-    for measure, units in enumerate(_UNITS.values(), 1)
-    for word, size in (unit.split(":") for unit in units.split())
-}
-SHARE = UNITS["%"][0]
 _PREFIXES = ("non-", "non", "un", "dis", "in", "im", "il", "ir", "anti-")
 
 
@@ -172,6 +127,7 @@ def negated_stem(word: str) -> str | None:
     return None
 
 
+@lru_cache(maxsize=2**16)
 def cues(word: str) -> int:
     """The classes that a lower-case word belongs to, as bits."""
     denies = negated_stem(word) or (word.endswith("less") and len(word) > 6)

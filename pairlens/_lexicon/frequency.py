@@ -1,6 +1,7 @@
 """How common a word is in English, and the weights that follow from it."""
 
 import re
+from decimal import Context
 
 import numpy as np
 
@@ -15,7 +16,11 @@ _DIGIT = re.compile(r"\d")
 def load_frequencies() -> dict[str, float]:
     """Each common word's share of running English text."""
     table = read_table("frequency")
-    shares = 10.0 ** (table["centibels"] / -100)
+    # A power of floats has another last bit on other processors. Decimals are the same everywhere.
+    exact = Context(prec=20)
+    fractions = [float(exact.power(10, exact.divide(-step, 100))) for step in range(100)]
+    decades, steps = np.divmod(table["centibels"].astype(np.int64), 100)
+    shares = np.array(fractions)[steps] / 10**decades
     return dict(zip(unpack_strings(table["words"]), shares.tolist(), strict=True))
 
 

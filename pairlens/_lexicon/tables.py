@@ -54,6 +54,12 @@ def read_table(name: str) -> dict[str, np.ndarray]:
         raise MissingFileError(f"{table_path(name)} is missing. Reinstall pairlens.") from None
 
 
+def tables_hash() -> str:
+    """One digest of all the shipped tables."""
+    digests = [file_hash(path) for path in sorted(DATA.glob("*.npz"))]
+    return hashlib.sha256(" ".join(digests).encode()).hexdigest()[:16]
+
+
 @cache
 def file_hash(path: Path) -> str:
     """A short digest of a file that does not change while the process runs."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from pairlens._lexicon.common_words import UNKNOWN, load_common_words
-from pairlens._lexicon.cues import PERSONS, SCALE_ENDS, STOP_WORDS, UNITS, cues
+from pairlens._lexicon.cues import STOP_WORDS
 from pairlens._lexicon.frequency import frequency
 from pairlens._lexicon.numerals import word_value
 from pairlens._lexicon.wordnet import load_dictionary
@@ -18,11 +18,6 @@ _FIELDS = {
     "frequency": "d",
     "value": "d",  # as a number, or NaN
     "wordnet": "q",  # its number as a lemma, or -1
-    "cues": "q",
-    "ends": "q",
-    "person": "q",
-    "measure": "q",  # as a unit, or 0
-    "size": "d",
     "is_word": "?",
     "is_stop": "?",
 }
@@ -37,10 +32,6 @@ def word_type(word: str) -> bytes:
         frequency(word),
         word_value(word),
         load_dictionary().lemmas.get(word, -1),
-        cues(word),
-        SCALE_ENDS.get(word, 0),
-        PERSONS.get(word, 0),
-        *UNITS.get(word, (0, 0.0)),
         bool(word.strip(_PUNCTUATION)),
         word in STOP_WORDS,
     )

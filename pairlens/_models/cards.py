@@ -16,6 +16,16 @@ def catalogue(features: Selection) -> list[dict[str, Any]]:
     return [{"family": FAMILY_OF[name].name, **COLUMNS[name]._asdict()} for name in names]
 
 
+def _migration(model: Predictor) -> str | None:
+    """What was done to open a model of an earlier release."""
+    if not (model.reader and model.reader.bridge):
+        return None
+    source, count = f"From pairlens {model.reader.bridge.release}.", len(model.reader.bridged)
+    if not count:
+        return f"{source} Its features are computed as they were."
+    return f"{source} {count} of its features have changed, and are estimated. Train it again."
+
+
 def model_card(given: Any, vectors: VectorsPath = None) -> dict[str, Any]:
     """How a model was made, with all that its file says of itself."""
     model = as_model(given, vectors)
@@ -40,6 +50,7 @@ def model_card(given: Any, vectors: VectorsPath = None) -> dict[str, Any]:
             "combine": "stack" if model.ensemble.stacker else "vote",
             "prior": model.prior and repr(model.prior).strip("<>"),
             "rules": model.rules or None,
+            "migrated": _migration(model),
         }
     elif isinstance(model, Network):
         facts |= {"baseline": model.method, "size": model.size}

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from pairlens._lexicon.pooling import cosine, remove_component, sum_pool
 from pairlens._models.model import Model
 from pairlens._runtime.arrays import row_numbers
 from pairlens._runtime.errors import InputError
 from pairlens.features._batch import PairBatch
-from pairlens.features._cosines import cosine, remove_component, sum_pool
 from pairlens.features._extractor import Reader
 from pairlens.features._families.embedding import word2sent
 from pairlens.features._own_vectors import VectorsPath, own_vectors
@@ -59,9 +59,6 @@ class Cosine(Model):
     negation_weight: float = 0.0  # the share of the score that an unshared negation takes away
     component: tuple[float, ...] = ()  # in place of the vectors' own
 
-    def analyse(self, chunk: Chunk, *, parse: bool = False) -> PairBatch:
-        return self.reader.batch(chunk, parse=parse or bool(self.negation_weight))
-
     def signature(self) -> dict[str, Any]:
         own = [f"sigma-{self.sigma:g}"] * (self.method == "sif")
         own += [f"negation-{self.negation_weight:g}"] * bool(self.negation_weight)
@@ -87,7 +84,7 @@ class Cosine(Model):
         if len(batch.pairs):
             scores = self._scores(batch)
             if self.negation_weight:
-                conflict = batch.per_sentence(batch.pair_sums(batch.conflicts.negations.unshared))
+                conflict = batch.per_sentence(batch.differences.count("negation"))
                 scores -= self.negation_weight * conflict * np.maximum(scores, 0)
             table[batch.filled, 0] = scores
         return np.clip(table, -1, 1, dtype=float)

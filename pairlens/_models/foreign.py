@@ -14,6 +14,14 @@ from pairlens.features._extractor import Extractor, Reader
 from pairlens.features._pairs import Chunk
 
 
+def split_pipeline(estimator: Any) -> tuple[Any, Any]:
+    """The `PairFeatures` that a pipeline starts with, or None; and the rest of it."""
+    steps: Any = getattr(estimator, "steps", ())
+    if len(steps) > 1 and hasattr(steps[0][1], "_extractor"):
+        return steps[0][1], estimator[1:] if steps[2:] else steps[1][1]
+    return None, estimator
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Foreign(Model):
     """It is given the pairs themselves. Its `reader` only finds the links and flags."""
@@ -22,8 +30,8 @@ class Foreign(Model):
     estimator: Any
 
     @classmethod
-    def of(cls, estimator: Any, reader: Reader | None) -> Self:
-        """`reader` is that of the `PairFeatures` that the pipeline starts with, if any."""
+    def of(cls, estimator: Any) -> Self:
+        """It reads texts as the `PairFeatures` does that its pipeline starts with, if any."""
         from sklearn.exceptions import NotFittedError
         from sklearn.utils.validation import check_is_fitted
 
@@ -35,8 +43,9 @@ class Foreign(Model):
                 check_is_fitted(estimator)
         except NotFittedError:
             raise UnfittedError(f"This {name} is not fitted. Call fit first.") from None
+        features = split_pipeline(estimator)[0]
         return cls(
-            reader=reader or Reader(),
+            reader=features._extractor() if features else Reader(),
             estimator=estimator,
             classes=getattr(estimator, "classes_", None),
             label_range=(-np.inf, np.inf),

@@ -8,7 +8,7 @@ from typing import Any
 
 from pairlens._lexicon.tables import DATA
 from pairlens._models.cosines import METHODS, named_cosine, names_cosine
-from pairlens._models.foreign import Foreign
+from pairlens._models.foreign import Foreign, split_pipeline
 from pairlens._models.model import Model
 from pairlens._models.model_file import read_model
 from pairlens._models.predictor import Predictor
@@ -71,14 +71,6 @@ def _find(model: Any, vectors: VectorsPath) -> Model:
     return read_model(Path(model), vectors)
 
 
-def split_pipeline(estimator: Any) -> tuple[Any, Any]:
-    """The `PairFeatures` that a pipeline starts with, or None; and the rest of it."""
-    steps: Any = getattr(estimator, "steps", ())
-    if len(steps) > 1 and hasattr(steps[0][1], "_extractor"):
-        return steps[0][1], estimator[1:] if steps[2:] else steps[1][1]
-    return None, estimator
-
-
 def _of_estimator(estimator: Any) -> Model:
     if isinstance(estimator, type) or not hasattr(estimator, "predict"):
         raise InputTypeError(
@@ -88,9 +80,9 @@ def _of_estimator(estimator: Any) -> Model:
     if hasattr(estimator, "_pairlens_model"):
         return estimator._pairlens_model()
     features, rest = split_pipeline(estimator)
-    reader = features and features._extractor()
     if not hasattr(rest, "_reads_texts") or rest._reads_texts():
-        return Foreign.of(estimator, reader)
+        return Foreign.of(estimator)
+    reader = features and features._extractor()
     learnt = rest._state()  # one of our ensembles, alone or after its features
     members = [member.name for member in learnt.ensemble.members]
     own = {"members": learnt.settings["members"] or members} if reader else {"on_numbers": True}

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pairlens._lexicon.pooling import sum_pool
 from pairlens._runtime.arrays import Ragged
-from pairlens.features._aligner import match_greedily
+from pairlens._runtime.assignment import match_greedily
 from pairlens.features._batch import PairBatch
-from pairlens.features._cosines import sum_pool
 from pairlens.features._pairs import Chunk, Pair
 
 LONG = 1000  # characters, as the geometric mean of the two texts' lengths

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pairlens._runtime.version import __version__
-from pairlens.features._extractor import Reader
+from pairlens.features._extractor import Extractor, Reader
 from pairlens.features._registry import SETS
 
 
@@ -32,6 +32,8 @@ def name_features(reader: Reader | None, names: Sequence[str]) -> str:
     named = known[0] if known else f"{len(names)}-{digest(names)[:4]}"
     extras = ["symmetric"] * reader.symmetric + [reader.analyzer.partition(":")[0]]
     extras += [f"vectors-{reader.vectors.digest[:6]}"] if reader.vectors else []
+    if isinstance(reader, Extractor) and reader.bridge and reader.bridged:
+        extras.append(f"bridge-{reader.bridge.release}")
     return "+".join([named, *(extra for extra in extras if extra != "builtin")])
 
 

@@ -20,6 +20,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from pairlens._runtime.folders import PACKAGE, code_folder
+from pairlens._runtime.kernel_cache import keep_in, kernel_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _PATIENCE = 5.0  # seconds of uncompiled work, after which a process compiles
@@ -91,13 +92,10 @@ class _Kernel:
     @cached_property
     def compiled(self) -> Any:
         """For calls from Python. It is cached, with all that it calls."""
-        numba, folder = _numba(), code_folder()
-        with _lock:
-            usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-            try:
-                return numba.njit(cache=folder is not None, **self._options)(self._function)
-            finally:
-                numba.config.CACHE_DIR = usual
+        dispatcher = _numba().njit(**self._options)(self._function)
+        if root := code_folder():
+            keep_in(kernel_folder(root, self._function), dispatcher)
+        return dispatcher
 
     @cached_property
     def _inner(self) -> Any:

@@ -1,9 +1,8 @@
 """The folders for what is made or downloaded once: compiled code, vectors and data."""
 
-import hashlib
 import os
-import shutil
 import stat
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
@@ -43,20 +42,13 @@ def _places() -> Iterator[Path]:
 
 @cache
 def code_folder() -> Path | None:
-    """Where compiled code is kept; None if no place can be written.
+    """Where compiled code is kept; None if no place can be written."""
+    from importlib.metadata import version
 
-    Its name is a hash of all our sources, because numba notices a change to a function's own file
-    but not to the functions that it calls.
-    """
-    sources = b"".join(path.read_bytes() for path in sorted(PACKAGE.rglob("*.py")))
-    name = f"compiled-{hashlib.sha256(sources).hexdigest()[:16]}"
+    name = f"compiled-{sys.implementation.cache_tag}-numba-{version('numba')}"
     for place in _places():
         with suppress(OSError):
             (place / name).mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=place / name).close()
-            # Other places may be shared with other installations, which still need theirs.
-            for old in place.glob("compiled-*") if place.parent == PACKAGE else ():
-                if old.name != name:
-                    shutil.rmtree(old, ignore_errors=True)
             return place / name
     return None

@@ -1,4 +1,4 @@
-"""Find an analyzer by its name. A released name always analyses the same: see CONTRIBUTING.md."""
+"""Find an analyzer by its name."""
 
 import re
 import threading
@@ -8,8 +8,7 @@ from pairlens._runtime.errors import InputError
 from pairlens._text.analysis import Analyzer
 from pairlens._text.builtin import BuiltinAnalyzer
 
-#: A later version of one is named such as "builtin-2". spaCy and Stanza may be followed by ":" and
-#: a model.
+#: spaCy has two names. It and Stanza may be followed by ":" and a model.
 NAMES = ("builtin", "spacy", "spacy-2", "stanza")
 _loading = threading.Lock()
 
@@ -23,14 +22,9 @@ def check_analyzer(name: object) -> str:
     ):
         return name
     raise InputError(
-        f"There is no analyzer {name!r:.60}. Use {', '.join(NAMES)}, spacy-2:NAME or stanza:DIR. "
+        f"There is no analyzer {name!r:.60}. Use {', '.join(NAMES)}, spacy:NAME or stanza:DIR. "
         "A model from a later release needs that release."
     )
-
-
-def analyzer_tables(name: str) -> list[str]:
-    """The shipped tables that the analyzer reads."""
-    return ["analyzer"] * name.startswith("builtin")
 
 
 def load_analyzer(name: str) -> Analyzer:
@@ -43,11 +37,9 @@ def load_analyzer(name: str) -> Analyzer:
 def _analyzer(name: str) -> Analyzer:
     kind, _, where = name.partition(":")
     if kind in ("spacy", "spacy-2"):
-        from pairlens._text.spacy_adapter import DEFAULT_MODEL, SpacyAnalyzer, partial_tree
-        from pairlens._text.spacy_trees import universal_tree
+        from pairlens._text.spacy_adapter import DEFAULT_MODEL, SpacyAnalyzer
 
-        redraw = partial_tree if kind == "spacy" else universal_tree
-        return SpacyAnalyzer(where or DEFAULT_MODEL, redraw)
+        return SpacyAnalyzer(where or DEFAULT_MODEL)
     if kind == "stanza":
         from pairlens._text.stanza_adapter import StanzaAnalyzer
 

@@ -1,4 +1,4 @@
-"""Turn the trees of spaCy's English models into those of Universal Dependencies, for `spacy-2`.
+"""Turn the trees of spaCy's English models into those of Universal Dependencies.
 
 spaCy's models follow ClearNLP, where function words are heads and conjuncts form a chain.
 """

@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
 
 from pairlens._models.cosines import Cosine, fitted_component
+from pairlens._pickling import Pickled, public
 from pairlens._runtime.errors import InputError
 from pairlens._runtime.unfitted import UnfittedError
 from pairlens.features._extractor import make_reader
@@ -21,7 +22,8 @@ def _share(name: str, value: Any) -> float:
     return float(value)
 
 
-class MeanVector(RegressorMixin, BaseEstimator):
+@public("pairlens.baselines")
+class MeanVector(Pickled, RegressorMixin, BaseEstimator):
     """The cosine of the two texts' mean word vectors.
 
     Parameters
@@ -84,6 +86,7 @@ class MeanVector(RegressorMixin, BaseEstimator):
         return tags
 
 
+@public("pairlens.baselines")
 class TfIdf(MeanVector):
     """The cosine of the two texts' word counts, each weighted by the word's rarity.
 
@@ -110,6 +113,7 @@ class TfIdf(MeanVector):
         return "tfidf"
 
 
+@public("pairlens.baselines")
 class Word2Sent(MeanVector):
     """Match words one to one, best first, and average their cosines (Wang 2018).
 
@@ -154,6 +158,7 @@ class Word2Sent(MeanVector):
         return f"word2sent-v{self.version}"
 
 
+@public("pairlens.baselines")
 class SIF(MeanVector):
     """The cosine of frequency-weighted means, less their common component (Arora et al. 2017).
 

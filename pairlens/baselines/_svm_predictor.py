@@ -8,13 +8,15 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVR
 
+from pairlens._pickling import Pickled, public
 from pairlens._runtime.errors import InputError
 from pairlens._runtime.unfitted import UnfittedError
 from pairlens.baselines._scorers import SIF
 from pairlens.features._pairs import as_pairs
 
 
-class SVMScorePredictor(RegressorMixin, BaseEstimator):
+@public("pairlens.baselines")
+class SVMScorePredictor(Pickled, RegressorMixin, BaseEstimator):
     """A support vector regression from a scorer's one number to the labels (Wang 2018).
 
     Parameters

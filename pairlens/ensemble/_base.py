@@ -11,8 +11,10 @@ import numpy as np
 from sklearn.base import BaseEstimator, is_classifier
 from sklearn.utils import Bunch
 
+from pairlens._pickling import Pickled
 from pairlens._runtime.errors import InputError, PairlensWarning
 from pairlens._runtime.unfitted import UnfittedError
+from pairlens.ensemble._description import pack_learnt, unpack_learnt
 from pairlens.ensemble._fitted import (
     Inputs,
     Learnt,
@@ -46,9 +48,8 @@ class _Shelved:
     def __init__(self, content: Any) -> None:
         self._content = content
 
-    def __reduce__(self) -> tuple[type, tuple[bytes]]:
-        is_packed = isinstance(self._content, bytes)
-        return _Shelved, (self._content if is_packed else pickle.dumps(self._content),)
+    def as_bytes(self) -> bytes:
+        return self._content if isinstance(self._content, bytes) else pickle.dumps(self._content)
 
     def get(self) -> Any:
         if isinstance(self._content, bytes):
@@ -56,7 +57,7 @@ class _Shelved:
         return self._content
 
 
-class BaseEnsemble(BaseEstimator):
+class BaseEnsemble(Pickled, BaseEstimator):
     """An ensemble's parameters and fitted state. Subclasses say where the numbers come from."""
 
     recipe: str
@@ -236,6 +237,21 @@ class BaseEnsemble(BaseEstimator):
     def feature_importances_(self) -> np.ndarray:
         """How far shuffling each feature among training rows moves the output. They sum to 1."""
         return self._state().ensemble.importances.copy()
+
+    def _plain_attributes(self) -> dict[str, Any]:
+        attributes = super()._plain_attributes()
+        if hasattr(self, "_learnt"):
+            attributes["_learnt"] = pack_learnt(self._learnt)
+        if hasattr(self, "_library"):
+            attributes["_library"] = self._library.as_bytes()
+        return attributes
+
+    def _restore(self, attributes: dict[str, Any]) -> None:
+        if "_learnt" in attributes:
+            attributes["_learnt"] = unpack_learnt(attributes["_learnt"])
+        if "_library" in attributes:
+            attributes["_library"] = _Shelved(attributes["_library"])
+        super()._restore(attributes)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_learnt")

@@ -1,4 +1,4 @@
-"""Stackers that give no member a negative weight."""
+"""Stackers that give no member a negative weight. Users meet them as `final_estimator_`."""
 
 from typing import Self
 
@@ -7,6 +7,8 @@ from scipy.optimize import minimize, nnls
 from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
+from pairlens._pickling import Pickled, public
+
 
 def _usual_weights(size: int, last_share: float) -> np.ndarray:
     usual = np.full(size, (1 - last_share) / size)
@@ -14,7 +16,8 @@ def _usual_weights(size: int, last_share: float) -> np.ndarray:
     return usual
 
 
-class Blend(RegressorMixin, BaseEstimator):
+@public("pairlens.ensemble")
+class Blend(Pickled, RegressorMixin, BaseEstimator):
     """Least squares with no negative weight, pulled towards the members' plain mean.
 
     Members agree so closely that, on few rows, free weights mostly fit noise. `pull` is the cost
@@ -40,7 +43,8 @@ class Blend(RegressorMixin, BaseEstimator):
         return X @ self.coef_ + self.intercept_
 
 
-class LogisticBlend(ClassifierMixin, BaseEstimator):
+@public("pairlens.ensemble")
+class LogisticBlend(Pickled, ClassifierMixin, BaseEstimator):
     """`Blend` for the classes 0 and 1. Free weights on few rows can turn a sound prior round.
 
     The members' outputs are standardised. Their shares are pulled, and their sum is nearly free.

@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import column_or_1d, validate_data
 
+from pairlens._pickling import public
 from pairlens._runtime.errors import InputError, InputTypeError
 from pairlens.ensemble._base import BaseEnsemble
 from pairlens.ensemble._fitted import Inputs, chosen_classes
@@ -84,6 +85,7 @@ class TableEstimator(BaseEnsemble):
         return tags
 
 
+@public()
 class EnsembleRegressor(RegressorMixin, TableEstimator):
     """An SVM, a random forest and gradient boosting, stacked, for any table of numbers.
 
@@ -131,6 +133,7 @@ class EnsembleRegressor(RegressorMixin, TableEstimator):
         return self._outputs(X)[:, 0]
 
 
+@public()
 class EnsembleClassifier(ClassifierMixin, TableEstimator):
     """The ensemble for classes, joined by stacking or by a majority vote.
 

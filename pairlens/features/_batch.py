@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -16,18 +16,15 @@ from pairlens._lexicon.vectors import (
 )
 from pairlens._lexicon.word_types import word_types
 from pairlens._lexicon.wordnet import load_dictionary
+from pairlens._meaning import Differences, find_differences
 from pairlens._runtime.arrays import Ragged, offsets_of, ranges
 from pairlens._text.analysis import Analyzer, number_strings
 from pairlens._text.phrases import join_phrases
 from pairlens._text.tokenizer import code_points
 from pairlens.features._aligner import Alignment, Settings, align
 from pairlens.features._cosines import best_cosines, word_cosines
-from pairlens.features._differences import Differences, find_differences
 from pairlens.features._overlap import ngram_counts
 from pairlens.features._words import Words, count_per_text, words_of
-
-if TYPE_CHECKING:
-    from pairlens.features._retired_conflicts import Conflicts
 
 Part = TypeVar("Part")
 
@@ -70,6 +67,8 @@ class PairBatch:
         #: The places in `every_pair` of `pairs`, which are those without a blank text.
         self.filled = np.flatnonzero(~self.is_blank)
         self.pairs = self.every_pair[self.filled]
+        #: The columns of each family that has been computed, by its name.
+        self.computed: dict[str, np.ndarray] = {}
 
     @_part
     def is_blank(self) -> np.ndarray:
@@ -173,15 +172,6 @@ class PairBatch:
         return find_differences(self.texts, self.unphrased, self.pairs, vectors)
 
     @_part
-    def conflicts(self) -> "Conflicts":
-        """Only the retired families read these."""
-        from pairlens.features._retired_conflicts import find_conflicts
-        from pairlens.features._retired_conflicts.sides import sides_of
-
-        sides = sides_of(self.analysis, self.types, self.words, self.slots, self.alignment)
-        return find_conflicts(sides, self.types)
-
-    @_part
     def sentence_counts(self) -> np.ndarray:
         """Of each side, shape (pairs, 2)."""
         return count_per_text(self.analysis.sentence_start, self.analysis.offsets)[self.pairs]
@@ -200,8 +190,7 @@ class PairBatch:
         return sums.reshape(-1, 2)
 
 
-STEPS = ("trees", "cosines", "alignment", "differences", "conflicts")
-CONFLICTS = ("trees", "cosines", "alignment", "conflicts")
+STEPS = ("trees", "cosines", "alignment", "differences")
 
 
 class Column(NamedTuple):

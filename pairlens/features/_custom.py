@@ -7,6 +7,7 @@ from numbers import Real
 
 import numpy as np
 
+from pairlens._pickling import Pickled, public
 from pairlens._runtime.errors import InputError, InputTypeError
 from pairlens._text.analysis import RELATIONS, Analysis, Tag
 from pairlens._text.cleaning import source_spans
@@ -14,8 +15,9 @@ from pairlens._text.cleaning import source_spans
 _LARGEST = float(np.finfo(np.float32).max)
 
 
+@public()
 @dataclass(frozen=True)
-class AnalysedText:
+class AnalysedText(Pickled):
     """A text as a `Feature` sees it. Every tuple has one item a token, punctuation included."""
 
     text: str
@@ -42,8 +44,9 @@ def analysed_text(text: str, analysis: Analysis, number: int) -> AnalysedText:
     )
 
 
+@public()
 @dataclass(frozen=True)
-class Feature:
+class Feature(Pickled):
     """A feature of your own, to put in a `features` list.
 
     Parameters

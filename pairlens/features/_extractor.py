@@ -2,25 +2,25 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
-from pairlens._lexicon.tables import file_hash, table_path
+from pairlens._lexicon.tables import file_hash
 from pairlens._lexicon.vectors import VectorSource, default_vectors, wordllama_files
 from pairlens._runtime.checks import MOST_CHARACTERS, MOST_TOKENS
 from pairlens._runtime.compiling import prepare
 from pairlens._runtime.errors import InputError, TextTooLongError
-from pairlens._text.analyzers import analyzer_tables, check_analyzer, load_analyzer
+from pairlens._text.analyzers import check_analyzer, load_analyzer
 from pairlens._text.cleaning import clean
 from pairlens._text.encoder import encoder_files
 from pairlens.features._batch import Family, PairBatch
 from pairlens.features._custom import AnalysedText, Feature, analysed_text, feature_values
 from pairlens.features._own_vectors import OwnVectors, VectorsPath, own_vectors
 from pairlens.features._pairs import Chunk, Pair, as_pairs, as_text, as_texts, map_chunks
-from pairlens.features._registry import FAMILIES, FAMILY_OF, Selection, select
+from pairlens.features._registry import FAMILIES, FAMILY_OF, Bridge, Selection, select
 
 Clock = Callable[[str], AbstractContextManager[object]]
 
@@ -73,12 +73,9 @@ class Reader:
         """Our own pairs of texts, in a form that it reads."""
         return list(pairs)
 
-    def table_hashes(self) -> dict[str, str]:
-        """A hash of each table that the results depend on, for the model file."""
-        names = ["wordnet", "frequency", "component", *analyzer_tables(self.analyzer)]
-        paths = {name: table_path(name) for name in names} | {"vectors": wordllama_files()[0]}
-        hashes = {name: file_hash(path) for name, path in paths.items()}
-        return hashes | ({"vectors": self.vectors.digest} if self.vectors else {})
+    def outside_hashes(self) -> dict[str, str]:
+        """A hash of each file from outside pairlens that the results depend on."""
+        return {"vectors": self.vectors.digest if self.vectors else file_hash(wordllama_files()[0])}
 
     def source(self) -> VectorSource:
         """The word vectors."""
@@ -112,6 +109,7 @@ class Extractor(Reader):
     """A reader, and the features to compute from what it reads."""
 
     features: tuple[str | Feature, ...]
+    bridge: Bridge | None = field(default=None, kw_only=True)  # if they are an earlier release's
 
     @cached_property
     def names(self) -> list[str]:
@@ -120,14 +118,30 @@ class Extractor(Reader):
     @cached_property
     def families(self) -> list[str]:
         """The family of each column."""
-        return [FAMILY_OF[f].name if isinstance(f, str) else f.family for f in self.features]
+        family_of = {name: family.name for name, family in FAMILY_OF.items()}
+        if self.bridge:
+            family_of = {n: family for family, names in self.bridge.families.items() for n in names}
+        return [family_of[f] if isinstance(f, str) else f.family for f in self.features]
+
+    @cached_property
+    def bridged(self) -> dict[int, str]:
+        """The features that the bridge estimates, by their places."""
+        return {
+            place: item
+            for place, item in enumerate(self.features)
+            if self.bridge and isinstance(item, str) and self.bridge.supplies(item)
+        }
+
+    @cached_property
+    def _bridge_inputs(self) -> "Extractor":
+        return Extractor(tuple(self.bridge.inputs(self.bridged.values())) if self.bridge else ())
 
     @cached_property
     def _plan(self) -> dict[str, tuple[list[int], list[int]]]:
         """For each built-in family in use: which of its columns are wanted, and where they go."""
         plan: dict[str, tuple[list[int], list[int]]] = {}
         for place, item in enumerate(self.features):
-            if isinstance(item, str):
+            if isinstance(item, str) and place not in self.bridged:
                 family = FAMILY_OF[item]
                 sources, places = plan.setdefault(family.name, ([], []))
                 sources.append([column.name for column in family.columns].index(item))
@@ -141,8 +155,12 @@ class Extractor(Reader):
     @cached_property
     def needs(self) -> set[str]:
         """The shared steps that the features read."""
-        built_in = {need for name in self._plan for need in FAMILIES[name].needs}
-        return built_in | ({"trees"} if self._custom else set())
+        needs = {need for name in self._built_in_families for need in FAMILIES[name].needs}
+        return needs | {"trees"} if self._custom else needs
+
+    @cached_property
+    def _built_in_families(self) -> set[str]:
+        return {*self._plan, *self._bridge_inputs._plan}
 
     def only(self, columns: Iterable[int]) -> Self:
         """The extractor of only these columns."""
@@ -155,16 +173,13 @@ class Extractor(Reader):
 
     @property
     def reads_answers(self) -> bool:
-        return "answer" in self._plan and not self.fields
+        return "answer" in self._built_in_families and not self.fields
 
-    def table_hashes(self) -> dict[str, str]:
-        own = {"encoder": file_hash(encoder_files()[0])} if "encoder" in self._plan else {}
-        names = ["values", "edits"] * ("differences" in self.needs) + ["intent"] * (
-            "intent" in self._plan
-        )
-        names += ["analyzer", "values"] * ("answer" in self._plan)
-        own |= {name: file_hash(table_path(name)) for name in names}
-        return super().table_hashes() | own
+    def outside_hashes(self) -> dict[str, str]:
+        hashes = super().outside_hashes()
+        if "encoder" in self._plan:
+            hashes["encoder"] = file_hash(encoder_files()[0])
+        return hashes
 
     def batch(self, chunk: Chunk, *, parse: bool = False) -> PairBatch:
         """The texts are also parsed if a feature needs their trees."""
@@ -180,6 +195,10 @@ class Extractor(Reader):
         for name, (sources, places) in self._plan.items():
             with clock(name):
                 table[:, places] = _family_values(FAMILIES[name], batch)[:, sources]
+        if self.bridge and self.bridged and len(batch.pairs):
+            inputs = self._bridge_inputs.table(batch, chunk)[batch.filled]
+            estimates = self.bridge.estimate(list(self.bridged.values()), inputs)
+            table[np.ix_(batch.filled, list(self.bridged))] = estimates
         if self._custom:
             with clock("objects"):
                 texts = list(self._analysed_pairs(batch, chunk))
@@ -226,10 +245,12 @@ def make_reader(symmetric: bool, analyzer: str, vectors: VectorsPath) -> Reader:
 def _family_values(family: Family, batch: PairBatch) -> np.ndarray:
     if family.scores_blanks:
         return family.compute(batch)
-    values = np.zeros((len(batch.every_pair), len(family.columns)), np.float32)
-    if len(batch.pairs):
-        values[batch.filled] = family.compute(batch)
-    return values
+    if family.name not in batch.computed:
+        values = np.zeros((len(batch.every_pair), len(family.columns)), np.float32)
+        if len(batch.pairs):
+            values[batch.filled] = family.compute(batch)
+        batch.computed[family.name] = values
+    return batch.computed[family.name]
 
 
 def _refuse_long(sizes: np.ndarray, most: int, unit: str, chunk: Chunk) -> None:

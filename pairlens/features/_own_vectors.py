@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import math
 import os
 import shutil
 import tempfile
@@ -98,7 +99,8 @@ def _convert(source: Path, target: Path) -> None:
 
     def component(width: int) -> np.ndarray:
         total = sum(expected.values(), np.zeros(width))
-        return total / (np.linalg.norm(total) or 1)
+        # Models know this file by its digest, so it must not depend on how BLAS rounds a norm.
+        return total / (math.hypot(*total) or 1)
 
     with open_unpacked(source) as packed, target.open("wb") as file:
         if (start := packed.read(len(MAGIC))) == MAGIC:  # our own, compressed

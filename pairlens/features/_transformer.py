@@ -1,21 +1,28 @@
 """The features as a scikit-learn transformer."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 
+from pairlens._migrations.bridges import announce, bridge_from
+from pairlens._pickling import Pickled, public
+from pairlens._runtime.errors import PairlensError
 from pairlens._runtime.field_names import Fields, wanted_fields
 from pairlens._runtime.parallel import worker_count
 from pairlens._runtime.unfitted import UnfittedError
-from pairlens.features._extractor import Extractor, make_extractor, make_reader
+from pairlens._runtime.version import __version__
+from pairlens.features._extractor import Extractor, make_reader
 from pairlens.features._own_vectors import VectorsPath
 from pairlens.features._records.extractor import RECORD_SETS, RecordExtractor, field_kinds
 from pairlens.features._registry import SETS, Selection, select
 
 
-class PairFeatures(TransformerMixin, BaseEstimator):
+@public()
+class PairFeatures(Pickled, TransformerMixin, BaseEstimator):
     """Turn pairs of texts, or pairs of records, into a dense float32 table of features.
 
     It learns nothing but the kinds of fields, so extracting before splitting the data cannot leak.
@@ -34,7 +41,7 @@ class PairFeatures(TransformerMixin, BaseEstimator):
     symmetric : bool, default=False
         Put each pair in a canonical order first, so that swapping its texts changes nothing.
     analyzer : str, default="builtin"
-        "builtin", "spacy-2", "spacy-2:NAME", "stanza" or "stanza:DIR"; or the older "spacy".
+        "builtin", "spacy", "spacy:NAME", "stanza" or "stanza:DIR". "spacy-2" is "spacy" too.
     vectors : str or path, optional
         Your own word vectors: GloVe, word2vec, fastText's .vec, or what `train_vectors` wrote.
     n_jobs : int, optional
@@ -84,11 +91,19 @@ class PairFeatures(TransformerMixin, BaseEstimator):
         self.n_jobs = n_jobs
 
     def _extractor(self) -> Extractor:
-        settings = self.symmetric, self.analyzer, self.vectors
+        """Sets keep the features that they had when it was fitted or pickled."""
+        reader = make_reader(self.symmetric, self.analyzer, self.vectors)
+        bridge, groups = bridge_from(getattr(self, "_release", __version__)), {}
+        if bridge:
+            groups = {name: [name] for names in bridge.families.values() for name in names}
+            groups |= bridge.families
         if self.fields is None:
-            return make_extractor(select(self.features, getattr(self, "_sets", SETS)), *settings)
-        sets = getattr(self, "_record_sets", RECORD_SETS)
-        return RecordExtractor.of(self._kinds(), self.features, make_reader(*settings), sets)
+            features = select(self.features, groups | getattr(self, "_sets", SETS))
+            return Extractor(features, bridge=bridge, **vars(reader))
+        groups |= getattr(self, "_record_sets", RECORD_SETS)
+        return replace(
+            RecordExtractor.of(self._kinds(), self.features, reader, groups), bridge=bridge
+        )
 
     def _kinds(self) -> dict[str, str]:
         wanted = wanted_fields(self.fields)
@@ -120,8 +135,9 @@ class PairFeatures(TransformerMixin, BaseEstimator):
         X = list(X) if isinstance(X, Iterator) else X
         self.fields_: dict[str, str] | None = None
         if self.fields is not None:
-            self.fields_, self._wanted = field_kinds(self.fields, X), wanted_fields(self.fields)
-        self._sets, self._record_sets = SETS, RECORD_SETS
+            self.fields_ = field_kinds(self.fields, X)
+            self._wanted = tuple(wanted_fields(self.fields))
+        self._sets, self._record_sets, self._release = SETS, RECORD_SETS, __version__
         self._extractor().pairs(X)
         self.n_features_in_, self.feature_names_ = 2, self.get_feature_names_out()
         return self
@@ -156,9 +172,17 @@ class PairFeatures(TransformerMixin, BaseEstimator):
         extractor = self.fit(X)._extractor()
         return extractor.extract(extractor.pairs(X), self.n_jobs)
 
-    def __getstate__(self) -> dict[str, Any]:
+    def _plain_attributes(self) -> dict[str, Any]:
         """It transforms without `fit`, so even an unfitted pickle must keep its columns."""
-        return {"_sets": SETS, "_record_sets": RECORD_SETS, **super().__getstate__()}
+        today = {"_sets": SETS, "_record_sets": RECORD_SETS, "_release": __version__}
+        return today | super()._plain_attributes()
+
+    def _restore(self, attributes: dict[str, Any]) -> None:
+        super()._restore(attributes)
+        if bridge_from(self._release):
+            with suppress(PairlensError):  # a wrong parameter is refused when it is used
+                if self._extractor().bridged:
+                    announce(self._release)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """Name the columns.

@@ -10,10 +10,10 @@ from ._estimators import SimilarityRegressor as SimilarityRegressor
 from ._evaluation.evaluating import Evaluation as Evaluation
 from ._evaluation.evaluating import evaluate as evaluate
 from ._explanation.comparison import Comparison as Comparison
+from ._explanation.comparison import Flag as Flag
+from ._explanation.comparison import Link as Link
+from ._explanation.comparison import Word as Word
 from ._explanation.comparison import compare as compare
-from ._explanation.findings import Flag as Flag
-from ._explanation.findings import Link as Link
-from ._explanation.findings import Word as Word
 from ._grading.files import grade_file as grade_file
 from ._grading.grading import Grades as Grades
 from ._grading.grading import grade as grade

@@ -8,9 +8,11 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import ClassifierMixin, RegressorMixin
 
+from pairlens._models.description import pack_model, unpack_model
 from pairlens._models.loading import as_model
 from pairlens._models.model import Model
 from pairlens._models.predictor import Predictor, check_rules, inputs_of
+from pairlens._pickling import public
 from pairlens._runtime.errors import InputError
 from pairlens._runtime.field_names import Fields
 from pairlens.ensemble._base import BaseEnsemble
@@ -176,12 +178,29 @@ class PairEstimator(BaseEnsemble):
         is_same = threshold == self._fitted.threshold
         return self._fitted if is_same else replace(self._fitted, threshold=threshold)
 
+    def _plain_attributes(self) -> dict[str, Any]:
+        attributes = super()._plain_attributes()
+        if hasattr(self, "_fitted"):
+            attributes["_fitted"] = pack_model(self._fitted)
+            del attributes["_learnt"]  # which is a part of that model
+        if isinstance(self.prior, Model):  # as `load` leaves it
+            attributes |= {"prior": None, "_prior": pack_model(self.prior)}
+        return attributes
+
+    def _restore(self, attributes: dict[str, Any]) -> None:
+        if "_prior" in attributes:
+            attributes["prior"] = unpack_model(attributes.pop("_prior"))
+        super()._restore(attributes)
+        if "_fitted" in attributes:
+            self._adopt(unpack_model(attributes["_fitted"]))
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string = self._reads_texts()
         return tags
 
 
+@public()
 class SimilarityRegressor(RegressorMixin, PairEstimator):
     """Learn to score how alike two texts are. Scores stay within the range of the labels.
 
@@ -242,6 +261,7 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
     """
 
 
+@public()
 class PairClassifier(ClassifierMixin, PairEstimator):
     """Learn how two texts relate: duplicate or not, entailment, or any other classes.
 

@@ -18,9 +18,23 @@ from pairlens._runtime.errors import InputTypeError
 from pairlens.ensemble._estimators import EnsembleClassifier, EnsembleRegressor
 from pairlens.ensemble._settings import from_literals, rebuild_estimator
 from pairlens.ensemble._tables import unnamed
+from pairlens.features._extractor import Extractor
 from pairlens.features._own_vectors import VectorsPath
-from pairlens.features._registry import SETS
+from pairlens.features._registry import COLUMNS, SETS, SUCCESSORS, select
 from pairlens.pipelines._estimators import PairClassifier, SimilarityRegressor
+
+
+def _features_today(extractor: Extractor) -> list[Any]:
+    """Its features. One that has gone gives way to its family, or to that family's successors."""
+    families = extractor.bridge.families if extractor.bridge else {}
+    family_of = {name: family for family, names in families.items() for name in names}
+    chosen: list[Any] = []
+    for item in extractor.features:
+        if isinstance(item, str) and item not in COLUMNS:
+            chosen += select(SUCCESSORS.get(family_of[item], family_of[item]))
+        else:
+            chosen.append(item)
+    return list(dict.fromkeys(chosen))
 
 
 def as_estimator(model: Model) -> Any:
@@ -67,11 +81,13 @@ def as_estimator(model: Model) -> Any:
         if model.feature_names != unnamed(len(model.feature_names)):
             plain.feature_names_in_ = np.array(model.feature_names, object)
         return plain
-    names = "classic" if model.feature_names == SETS["classic"] else list(model.feature_names)
-    own |= {"features": names if reader else "precomputed", "prior": model.prior}
+    own |= {"features": "precomputed", "prior": model.prior}
+    if model.reader:
+        features = _features_today(model.reader)
+        own["features"] = "classic" if features == SETS["classic"] else features
     own["passages"] = model.passages
     if model.reader and model.fields:  # whole records always get the family `strings`
-        own |= {"fields": model.fields, "features": list(model.reader.features) or "strings"}
+        own |= {"fields": model.fields, "features": _features_today(model.reader) or "strings"}
     paired = PairClassifier if classifies else SimilarityRegressor
     return paired(**own, **settings, rules=model.rules or None)._adopt(model)
 

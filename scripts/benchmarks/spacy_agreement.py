@@ -1,4 +1,4 @@
-"""How well the trees of the analyzers `spacy` and `spacy-2` agree with UD English EWT.
+"""How well the trees of the analyzer `spacy` agree with UD English EWT.
 
 python -m scripts.benchmarks.spacy_agreement [dev|test]
 
@@ -11,7 +11,7 @@ import spacy
 from spacy.tokens import Doc
 
 from pairlens._text.analysis import relation_number
-from pairlens._text.spacy_adapter import DEFAULT_MODEL, partial_tree
+from pairlens._text.spacy_adapter import DEFAULT_MODEL
 from pairlens._text.spacy_trees import universal_tree
 from scripts.corpora.datasets import treebank
 
@@ -24,8 +24,7 @@ if __name__ == "__main__":
     )
     documents = list(pipeline.pipe(given))
     gold = [token for s in sentences for token in zip(s.heads, s.relations, strict=True)]
-    for name, redraw in (("spacy", partial_tree), ("spacy-2", universal_tree)):
-        found = [token for each in documents for token in zip(*redraw(each), strict=True)]
-        attached = [(x[1], y[1]) for x, y in zip(found, gold, strict=True) if x[0] == y[0]]
-        labelled = sum(relation_number(x) == relation_number(y) for x, y in attached)
-        print(f"{name}: UAS {len(attached) / len(gold):.3f}, LAS {labelled / len(gold):.3f}")
+    found = [token for each in documents for token in zip(*universal_tree(each), strict=True)]
+    attached = [(x[1], y[1]) for x, y in zip(found, gold, strict=True) if x[0] == y[0]]
+    labelled = sum(relation_number(x) == relation_number(y) for x, y in attached)
+    print(f"UAS {len(attached) / len(gold):.3f}, LAS {labelled / len(gold):.3f}")

@@ -27,8 +27,8 @@ import psutil
 
 import pairlens
 from scripts.benchmarks import peers
-from scripts.reproduce import revisions
 from scripts.corpora.datasets import SPLITS, benchmark, contract_paragraphs, data_file, labelled
+from scripts.reproduce import revisions
 
 PAIR = ("A man plays a guitar.", "A man is playing an instrument.")
 SHARE = "pss" if sys.platform == "linux" else "rss"  # counts a shared page once

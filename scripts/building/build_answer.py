@@ -10,8 +10,8 @@ import numpy as np
 
 import pairlens
 from pairlens._lexicon.tables import DATA
-from scripts.corpora.datasets import Graded, graded, graded_mohler
 from scripts.building.training_data.made_answers import made_answers
+from scripts.corpora.datasets import Graded, graded, graded_mohler
 
 # The trees may only raise the probability as one of these rises, or only lower it. That keeps them
 # from learning the accidents of one data set.

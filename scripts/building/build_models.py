@@ -14,9 +14,8 @@ from sklearn.pipeline import make_pipeline
 
 import pairlens
 from pairlens._lexicon.tables import DATA
+from scripts.building.training_data import entailment_pairs, similarity_pairs
 from scripts.corpora import datasets
-from scripts.building.training_data import entailment_pairs
-from scripts.building.training_data import similarity_pairs
 from scripts.corpora.datasets import Labelled, benchmark, json_pairs
 
 # The families that earned their time on development data. None of them needs the parser.

@@ -13,18 +13,18 @@ import xgboost
 from sklearn.metrics import roc_auc_score
 
 from pairlens._lexicon.tables import table_path
+from pairlens._meaning import LIKELY
+from pairlens._meaning.edits import describe, edit_slots
+from pairlens._meaning.rules import UNDECIDED, Verdicts
+from pairlens._meaning.sides import Sides
+from pairlens._meaning.terms import terms_of
 from pairlens.ensemble._export import export
-from pairlens.features._differences import LIKELY
-from pairlens.features._differences.edits import describe, edit_slots
-from pairlens.features._differences.rules import UNDECIDED, Verdicts
-from pairlens.features._differences.sides import Sides
-from pairlens.features._differences.terms import terms_of
 from pairlens.features._extractor import Reader
 from pairlens.features._pairs import chunks
 from scripts.building.training_data import ruled_pairs
-from scripts.corpora.datasets import free_stsb
 from scripts.building.training_data.edited_pairs import sentences, taught
 from scripts.building.training_data.made_pairs import rewritten
+from scripts.corpora.datasets import free_stsb
 
 Labelled = tuple[str, str, bool]  # a, b, and whether the meaning has changed
 REWRITES = ("onestop", "wikisplit", "mqr", "mnli", "banking77", "clinc150")

@@ -9,8 +9,9 @@ import json
 import numpy as np
 
 from pairlens._lexicon.wordnet import load_dictionary
+from pairlens._runtime.assignment import match_greedily
 from pairlens._text.cleaning import clean
-from pairlens.features._aligner import Alignment, Settings, align, match_greedily
+from pairlens.features._aligner import Alignment, Settings, align
 from pairlens.features._extractor import Reader
 from pairlens.features._pairs import Chunk
 from scripts.corpora.datasets import data_file

@@ -1,6 +1,6 @@
 """Extract the features of several pair files, each to a Parquet file.
 
-python scripts/examples/batch_extraction.py examples/train.csv examples/test.csv --into build/features
+python scripts/examples/batch_extraction.py examples/train.csv examples/test.csv --into build
 """
 
 import argparse

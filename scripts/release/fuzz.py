@@ -143,7 +143,7 @@ TARGETS = {
     "tokenizer": (
         tokenizer,
         lambda: [text.encode() for text in TEXTS],
-        ("pairlens._text", "pairlens._lexicon", "pairlens.pipelines._explanation.findings"),
+        ("pairlens._text", "pairlens._lexicon", "pairlens.features._findings"),
     ),
     "loader": (loader, loader_seeds, ("pairlens.pipelines", "pairlens.ensemble")),
 }

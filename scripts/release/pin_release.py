@@ -2,7 +2,7 @@
 
 Run it for each release, with that release installed:
 
-    python -m scripts.release.pin_release tests/released/0.3.0
+    python -m scripts.release.pin_release tests/migrations/0.3.0
 
 It needs the extras `neural` and `vectors`. It adds the files that the folder lacks, and never
 replaces one. It uses only public names, so an earlier release can run it too.
@@ -34,7 +34,7 @@ QUERIES = ["The store is closed.", "A man is playing an instrument.", "Prices di
 
 def pinned_pairs() -> list[tuple[str, str]]:
     """Pairs that set off every rule and word list of the features."""
-    lines = (ROOT / "tests" / "released" / "pairs.jsonl").read_text("utf-8").splitlines()
+    lines = (ROOT / "tests" / "migrations" / "pairs.jsonl").read_text("utf-8").splitlines()
     return [tuple(json.loads(line)) for line in lines]
 
 

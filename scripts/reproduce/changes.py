@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 import pairlens
-from pairlens.pipelines._search.rating import Rater
-from scripts.corpora import datasets
+from pairlens._models.rating import Rater
 from scripts.benchmarks import peers
+from scripts.corpora import datasets
 from scripts.reproduce.figures import Table
 
 _HEAD = ["`similarity`", "`similarity-hybrid`", "all-MiniLM-L6-v2"]

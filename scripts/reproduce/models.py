@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.model_selection import GroupKFold
 
 import pairlens
-from scripts.corpora import datasets
 from scripts.benchmarks import peers
+from scripts.corpora import datasets
 from scripts.corpora.datasets import Labelled, benchmark
 from scripts.reproduce.figures import TITLES, Table, estimator, figure, measured, pearson
 

@@ -2,8 +2,7 @@
 
 from pairlens._text.builtin import BuiltinAnalyzer
 from pairlens.features._aligner import SAME, Settings
-from scripts.building import train_analyzer
-from scripts.building import tune_aligner
+from scripts.building import train_analyzer, tune_aligner
 from scripts.reproduce.figures import Table
 
 

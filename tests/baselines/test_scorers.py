@@ -91,3 +91,9 @@ def test_bad_settings_are_refused(model):
 def test_a_baseline_is_not_saved_as_a_model_file(tmp_path):
     with pytest.raises(pairlens.PairlensError, match="Use its name"):
         pairlens.save(SIF(), tmp_path / "m")
+
+
+def test_negation_weight_sees_a_negation_that_is_a_phrase():
+    pair = [("The bread contains gluten.", "The bread is free of gluten.")]
+    plain, wary = (baselines.MeanVector(negation_weight=w).predict(pair).item() for w in (0, 0.5))
+    assert wary == pytest.approx(plain / 2)

@@ -6,8 +6,9 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from rapidfuzz.distance import OSA
 
 from pairlens._runtime.arrays import Ragged, offsets_of
+from pairlens._runtime.assignment import match_greedily
 from pairlens._text.tokenizer import code_points
-from pairlens.features._aligner import REASONS, Settings, is_one_slip, match_greedily
+from pairlens.features._aligner import REASONS, Settings, is_one_slip
 from tests.features.textbook import analyse, greedy, texts
 
 

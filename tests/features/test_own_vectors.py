@@ -1,6 +1,5 @@
 import bz2
 import gzip
-import json
 import os
 import pickle
 import shutil
@@ -18,7 +17,7 @@ from pairlens.features._own_vectors import own_vectors
 
 WORDS = ["The", "the", "dog", "Paris", "café", "2024", "cat"]
 TABLE = np.random.default_rng(0).normal(size=(7, 5)).astype(np.float32)
-FORMATS = Path(__file__).parent.parent / "pipelines" / "formats"
+FORMATS = Path(__file__).parents[1] / "migrations" / "formats"
 
 
 def glove(path, table=TABLE, words=WORDS):
@@ -130,18 +129,6 @@ def test_a_model_finds_its_vectors_again_and_refuses_others(pairs, scores, tmp_p
         pairlens.load(moved / "m", vectors=glove(tmp_path / "other", -TABLE))
     with pytest.raises(PairlensError, match="not trained with word vectors of your own"):
         pairlens.load("similarity", vectors=tmp_path / "other")
-
-
-@pytest.mark.parametrize("path", sorted(FORMATS.glob("*.vectors")), ids=lambda path: path.stem)
-def test_files_of_every_format_version_open_whole(path):
-    recorded, opened = (
-        json.loads(path.with_suffix(".json").read_text("utf-8")),
-        own_vectors(path).open(),
-    )
-    np.testing.assert_allclose(vectors_in(path, recorded["words"]), recorded["vectors"], atol=1e-3)
-    assert opened.frequencies(recorded["words"]) == pytest.approx(recorded["frequencies"])
-    assert opened.component == pytest.approx(recorded["component"])
-    assert opened.phrases == set(recorded["phrases"])
 
 
 def test_a_phrase_is_one_word_in_the_tree_and_the_explanation():

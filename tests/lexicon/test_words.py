@@ -2,6 +2,7 @@ import math
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -9,9 +10,9 @@ from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from pairlens._lexicon.common_words import load_common_words
-from pairlens._lexicon.frequency import RAREST, frequency
+from pairlens._lexicon.frequency import RAREST, frequency, load_frequencies
 from pairlens._lexicon.numerals import read_number, word_value
-from pairlens._lexicon.tables import once
+from pairlens._lexicon.tables import once, read_table
 from pairlens._lexicon.vectors import UNIT, default_vectors, word_cosine, wordllama_files
 from pairlens._lexicon.word_types import word_type
 from pairlens._lexicon.wordnet import ADJECTIVE, NOUN, VERB, base_form
@@ -96,6 +97,14 @@ def test_the_table_of_common_words_holds_what_the_functions_give():
         )
         for tag in Tag:
             assert common.words[common.lemmas[row, tag]] in (lemmatize(word, tag), " ")
+
+
+def test_frequencies_are_the_same_on_every_processor():
+    """Each is a correctly rounded root of ten, over a whole power of ten."""
+    stored = read_table("frequency")["centibels"].tolist()
+    for centibels, share in set(zip(stored, load_frequencies().values(), strict=True)):
+        decades, rest = divmod(centibels, 100)
+        assert share == float(Decimal(10) ** (Decimal(-rest) / 100)) / 10**decades
 
 
 def test_threads_that_start_together_load_a_table_once():

@@ -1,4 +1,3 @@
-import json
 import pickle
 import random
 import threading
@@ -14,7 +13,7 @@ from pairlens import Index, PairlensError, dedupe
 from pairlens._models.archive import read_archive, write_archive
 from pairlens.pipelines._search import shortlists
 
-FORMATS = Path(__file__).with_name("formats")
+FORMATS = Path(__file__).parents[1] / "migrations" / "formats"
 FAQ = ["How do I reset my password?", "When does the shop open?", "Refund 30 euros."]
 
 
@@ -185,15 +184,3 @@ def test_other_files_are_named_for_what_they_are(saved):
             Index.load(saved)
     with pytest.raises(FileNotFoundError, match="no index"):
         Index.load(saved.with_name("other"))
-
-
-@pytest.mark.parametrize("name", ["v1-texts", "v1-records"])
-def test_a_file_of_format_version_1_answers_as_it_did(name):
-    index = Index.load(FORMATS / f"{name}.index")
-    pinned = json.loads((FORMATS / f"{name}.json").read_text("utf-8"))
-    assert index.ids == pinned["ids"]
-    found = [own[0] for own in index.match(pinned["queries"], top=1, shortlist=2)]
-    assert [m.candidate_id for m in found] == pinned["best"]
-    assert [m.score for m in found] == pytest.approx(pinned["scores"], abs=1e-4)
-    ids = index.add(pinned["queries"])
-    assert [index.find(query).candidate_id for query in pinned["queries"]] == ids

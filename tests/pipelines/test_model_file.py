@@ -12,8 +12,6 @@ import pairlens
 from pairlens import Feature, PairClassifier, PairlensError, SimilarityRegressor
 from pairlens._models.archive import read_archive, write_archive
 
-FORMATS = Path(__file__).with_name("formats")
-
 
 @pytest.fixture
 def saved(regressor, tmp_path):
@@ -51,14 +49,6 @@ def test_the_file_is_a_manifest_and_arrays_and_always_the_same_bytes(saved, regr
     assert (tmp_path / "again").read_bytes() == saved.read_bytes()
 
 
-@pytest.mark.parametrize("path", sorted(FORMATS.glob("*.pairlens")), ids=lambda path: path.stem)
-def test_files_of_every_format_version_predict_as_when_they_were_saved(path):
-    recorded = json.loads(path.with_suffix(".json").read_text("utf-8"))
-    model = pairlens.load(path)
-    predict = getattr(model, "predict_proba", model.predict)
-    np.testing.assert_allclose(predict(recorded["pairs"]), recorded["outputs"], atol=1e-4)
-
-
 @pytest.mark.parametrize(
     ("settings", "named"),
     [
@@ -94,7 +84,12 @@ def put(array, place, value):
     [
         (lambda m, a: m.update(format_version=99), "version 99, is newer"),
         (lambda m, a: put(m["features"], 0, "telepathy"), "feature 'telepathy'"),
-        (lambda m, a: m["extraction"]["tables"].update(wordnet="0"), "table 'wordnet'"),
+        (
+            lambda m, a: m["extraction"]["tables"].update(vectors="0"),
+            "another file for the vectors",
+        ),
+        (lambda m, a: m["extraction"].update(release="9.0.0"), "from pairlens 9.0.0"),
+        (lambda m, a: m["members"][0].update(estimator="svm", kind="own"), "lacks 'own'"),
         (lambda m, a: m["features"].pop(), "wrong type or shape"),
         (lambda m, a: m.pop("members"), "lacks 'members'"),
         (lambda m, a: m["members"].pop(), "wrong type or shape"),

@@ -24,7 +24,6 @@ needs_stanza = pytest.mark.skipif(not find_spec("stanza"), reason="needs the ext
     params=[
         "builtin",
         pytest.param("spacy", marks=needs_spacy),
-        pytest.param("spacy-2", marks=needs_spacy),
         pytest.param("stanza", marks=needs_stanza),
     ],
 )
@@ -154,8 +153,9 @@ def test_spacys_trees_are_turned_into_universal_dependencies():
         ("It was sold by a friend of Ann.", "friend<obl:agent<sold Ann<nmod<friend"),
     ],
 )
-def test_the_second_spacy_analyzer_follows_the_guidelines_of_ud(text, expected):
-    (found,) = analysed("spacy-2", [text])
+def test_both_names_of_spacy_follow_the_guidelines_of_ud(text, expected):
+    (found,) = analysed("spacy", [text])
+    assert analysed("spacy-2", [text]) == [found]
     links = zip(found.tokens, found.relations, found.heads, strict=True)
     assert {f"{x}<{name}<{found.tokens[head]}" for x, name, head in links} >= set(expected.split())
 

@@ -63,24 +63,11 @@ def train(folder: Path) -> None:
         )
         files = ["--train_file", gold, "--eval_file", gold, "--output_file", out]
         small = "--no_pretrain --no_char --hidden_dim 32 --num_layers 1 --deep_biaff_hidden_dim 32"
-        small += " --max_steps 60 --eval_interval 60 --batch_size 500"
+        small += " --max_steps 30 --eval_interval 30 --batch_size 200"
+        tokens += ["--steps", "150", "--eval_steps", "150", "--max_seqlen", "60", "--lr0", "0.02"]
+        tokens += ["--batch_size", "16", "--hidden_dim", "32", "--conv_filters", "1,5"]
         trainers = (
-            (
-                tokenizer,
-                [
-                    *tokens,
-                    *[
-                        "--steps",
-                        "300",
-                        "--eval_steps",
-                        "300",
-                        "--max_seqlen",
-                        "100",
-                        "--lr0",
-                        "0.01",
-                    ],
-                ],
-            ),
+            (tokenizer, tokens),
             (mwt_expander, [*files, "--gold_file", gold, "--dict_only"]),
             (tagger, files + small.split()),
             (lemmatizer, [*files, "--dict_only"]),

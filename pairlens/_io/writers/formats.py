@@ -11,7 +11,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from pairlens._io.cells import Chunk, Column, as_list, as_text, float32_digits, is_float32
+from pairlens._io.cells import Column, Columns, as_list, as_text, float32_digits, is_float32
 from pairlens._io.messages import quoted
 from pairlens._io.readers.records import MAX_COLUMNS
 from pairlens._io.writers.spool import ColumnType, Spool
@@ -24,7 +24,7 @@ _DATES = {"date": "yyyy-mm-dd", "datetime": "yyyy-mm-dd hh:mm:ss", "time": "hh:m
 _JSON = json.JSONEncoder(ensure_ascii=False, default=as_text)
 
 
-def check_fit(chunk: Chunk, height: int, kind: str, name: str) -> None:
+def check_fit(chunk: Columns, height: int, kind: str, name: str) -> None:
     """Refuse, in the chunk that ends at row `height`, what the format `kind` would lose."""
     remedy = "Write CSV or Parquet instead."
     if kind == ".xlsx" and (height > MAX_SHEET_ROWS or len(chunk) > MAX_COLUMNS):

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from pairlens._io.cells import Chunk, Column, ShownFloat, ShownInt, as_list, as_text, is_float32
+from pairlens._io.cells import Column, Columns, ShownFloat, ShownInt, as_list, as_text, is_float32
 
 _PLAIN_NUMBER = re.compile(r"(?!-0$)-?(?:0|[1-9][0-9]*)(?:\.([0-9]+))?(e[+-][0-9]+)?")
 _EXACT_DIGITS = 15  # a float, and so a spreadsheet, holds any number of this many digits
@@ -89,7 +89,7 @@ class Spool:
         self.columns: dict[str, ColumnType] = {}
         self.heights: list[int] = []  # of the chunks
 
-    def add(self, chunk: Chunk) -> None:
+    def add(self, chunk: Columns) -> None:
         """Keep one chunk."""
         for name, column in chunk.items():
             self.columns.setdefault(name, ColumnType(self._declared.get(name))).observe(column)

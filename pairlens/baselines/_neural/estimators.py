@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
 from sklearn.model_selection import GroupShuffleSplit
 
+from pairlens._models.description import pack_model, unpack_model
 from pairlens._models.networks import (
     ARCHITECTURES,
     GRADES,
@@ -17,6 +18,7 @@ from pairlens._models.networks import (
     layer_shapes,
     sentences_of,
 )
+from pairlens._pickling import Pickled, public
 from pairlens._runtime.arrays import Ragged, concatenate, offsets_of
 from pairlens._runtime.checks import as_count
 from pairlens._runtime.errors import InputError, InputTypeError, MissingExtraError
@@ -32,7 +34,7 @@ from pairlens.features._pairs import Chunk, Pair, as_pairs, map_chunks
 _LARGEST_SIZE = 4096  # twice the thesis's; far more is a slip, and would exhaust the memory
 
 
-class NeuralEstimator(BaseEstimator):
+class NeuralEstimator(Pickled, BaseEstimator):
     """What the regressor and the classifier share."""
 
     def __init__(
@@ -181,6 +183,17 @@ class NeuralEstimator(BaseEstimator):
             raise UnfittedError(f"This {type(self).__name__} is not fitted. Call fit first.")
         return self._network
 
+    def _plain_attributes(self) -> dict[str, Any]:
+        attributes = super()._plain_attributes()
+        if hasattr(self, "_network"):
+            attributes["_network"] = pack_model(self._network)
+        return attributes
+
+    def _restore(self, attributes: dict[str, Any]) -> None:
+        super()._restore(attributes)
+        if "_network" in attributes:
+            self._adopt(unpack_model(attributes["_network"]))
+
     def __sklearn_clone__(self) -> Self:
         """The encoder stays fitted, as a `FrozenEstimator` would."""
         cloned = super().__sklearn_clone__()
@@ -193,6 +206,7 @@ class NeuralEstimator(BaseEstimator):
         return tags
 
 
+@public("pairlens.baselines")
 class NeuralRegressor(RegressorMixin, NeuralEstimator):
     """Learn relatedness with a sentence encoder over fixed word vectors (Babu 2018).
 
@@ -244,6 +258,7 @@ class NeuralRegressor(RegressorMixin, NeuralEstimator):
         return self._pairlens_model().outputs(X, self.n_jobs)[:, 0]
 
 
+@public("pairlens.baselines")
 class NeuralClassifier(ClassifierMixin, NeuralEstimator):
     """Learn entailment, or other classes, with a sentence encoder over fixed word vectors.
 

@@ -17,11 +17,11 @@ from pairlens._lexicon.closed_classes import (
 )
 from pairlens._lexicon.vectors import default_vectors
 from pairlens._lexicon.word_types import word_types
+from pairlens._meaning.terms import terms_of
 from pairlens._runtime.arrays import offsets_of, row_numbers
 from pairlens._text.analysis import Tag
 from pairlens._text.analyzers import load_analyzer
 from pairlens._text.tokenizer import code_points
-from pairlens.features._differences.terms import terms_of
 
 _MONTH = r"(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*(?: \d\d?(?:st|nd|rd|th)?,)?"
 # Chat systems write Markdown and footnotes, whose marks often stick to the word before them.

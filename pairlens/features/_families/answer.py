@@ -5,6 +5,7 @@ import re
 import numpy as np
 from rapidfuzz import fuzz
 
+from pairlens._lexicon.pooling import cosine, sum_pool
 from pairlens._lexicon.values import COUNTRY
 from pairlens._runtime.arrays import Ragged
 from pairlens._text.analysis import Tag
@@ -13,7 +14,6 @@ from pairlens.features._answers.evidence import ANSWER, FOUND, QUESTION, REFEREN
 from pairlens.features._answers.matching import closeness, date_of
 from pairlens.features._answers.statements import verdict
 from pairlens.features._batch import Column, Family, PairBatch, ratio, squashed
-from pairlens.features._cosines import cosine, sum_pool
 
 Values = dict[str, np.ndarray]
 

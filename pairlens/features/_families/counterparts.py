@@ -3,9 +3,9 @@
 import numpy as np
 
 from pairlens._lexicon.closed_classes import NEGATION, OPEN, VALUE
+from pairlens._meaning.sides import Sides
+from pairlens._meaning.structure import AGENT, NO_ROLE, PATIENT
 from pairlens.features._batch import Column, Family, PairBatch, ratio
-from pairlens.features._differences.sides import Sides
-from pairlens.features._differences.structure import AGENT, NO_ROLE, PATIENT
 
 _SISTERS = 0.5  # the least Lin similarity
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from pairlens.features._batch import Column, Family, PairBatch, ratio
-from pairlens.features._differences.rules import KIND, KINDS
 
 _SMALL_WORDS = ("quantifier", "question", "pronoun", "connective", "relation", "symbol")
 _COUNTED = {
@@ -22,16 +21,11 @@ _COUNTED = {
 def _compute(batch: PairBatch) -> np.ndarray:
     found = batch.differences
     sides, chance = found.sides, found.probability
-    # Two rivals are one change, and the four slots of an exchange are too.
-    share = np.where(found.verdict == KIND["role"], 0.25, np.where(sides.rival >= 0, 0.5, 1))
+    share = found.share
     unchanged = np.exp(sides.sums(share * np.log1p(-0.999 * chance)).sum(axis=1))
     likeliest = np.zeros(len(batch.pairs))
     np.maximum.at(likeliest, sides.side // 2, chance)
     changes = sides.sums(share * chance).sum(axis=1) / batch.sentence_counts.min(axis=1)
-
-    def counted(kinds: tuple[str, ...]) -> np.ndarray:
-        is_one = np.array([kind in kinds for kind in KINDS] + [False] * 2)[found.verdict]
-        return batch.per_sentence(sides.sums(share * is_one).sum(axis=1))
 
     return np.column_stack(
         [
@@ -40,7 +34,7 @@ def _compute(batch: PairBatch) -> np.ndarray:
             likeliest,
             changes / (changes + 2),
             ratio(sides.given_sums(chance * sides.weight), sides.given_sums(sides.weight)),
-            *(counted(kinds) for kinds, _ in _COUNTED.values()),
+            *(batch.per_sentence(found.count(*kinds)) for kinds, _ in _COUNTED.values()),
         ]
     )
 

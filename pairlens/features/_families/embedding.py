@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from pairlens._lexicon.pooling import cosine, max_pool, remove_component, sum_pool
 from pairlens._runtime.arrays import Ragged
+from pairlens._runtime.assignment import match_greedily
 from pairlens._runtime.compiling import kernel
-from pairlens.features._aligner import match_greedily
 from pairlens.features._batch import Column, Family, PairBatch
-from pairlens.features._cosines import cosine, max_pool, remove_component, sum_pool
 
 
 @kernel

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from pairlens._lexicon.pooling import cosine
 from pairlens._text.encoder import encoder_files, load_encoder
 from pairlens.features._batch import Column, Family, PairBatch
-from pairlens.features._cosines import cosine
 
 
 def _compute(batch: PairBatch) -> np.ndarray:

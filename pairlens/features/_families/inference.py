@@ -7,8 +7,8 @@ Dropping a modifier, or using a more general word, makes a weaker claim. Under a
 import numpy as np
 
 from pairlens._lexicon.closed_classes import NEGATION, QUANTIFIER, meaning
+from pairlens._meaning.sides import Sides
 from pairlens.features._batch import Column, Family, PairBatch, ratio, squashed
-from pairlens.features._differences.sides import Sides
 
 _STRONG, _WEAK = meaning(QUANTIFIER, "all", "only", "most"), meaning(QUANTIFIER, "some")
 

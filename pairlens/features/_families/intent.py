@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from pairlens._lexicon.pooling import cosine, sum_pool
 from pairlens._lexicon.tables import once, read_table
 from pairlens._lexicon.vectors import default_vectors, sum_pieces
 from pairlens.features._batch import Column, Family, PairBatch
-from pairlens.features._cosines import cosine, sum_pool
 
 
 @once

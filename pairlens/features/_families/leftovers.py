@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from pairlens._lexicon.pooling import cosine, sum_pool
 from pairlens._lexicon.vectors import word_cosine
 from pairlens._runtime.arrays import Ragged
 from pairlens._runtime.compiling import kernel
 from pairlens.features._batch import Column, Family, PairBatch, ratio
-from pairlens.features._cosines import cosine, sum_pool
 
 
 @kernel

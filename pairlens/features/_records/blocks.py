@@ -6,16 +6,16 @@ from functools import cached_property
 import numpy as np
 from rapidfuzz.distance import OSA, JaroWinkler, Postfix, Prefix
 
+from pairlens._lexicon.pooling import cosine, sum_pool
 from pairlens._lexicon.vectors import VectorSource, WordVectors
 from pairlens._runtime.arrays import Ragged
 from pairlens._text.analysis import number_strings
 from pairlens._text.cleaning import clean
 from pairlens.features._batch import ratio
-from pairlens.features._cosines import cosine, sum_pool
 from pairlens.features._families.strings import FAMILY as STRINGS
 from pairlens.features._pairs import Pair
 from pairlens.features._records import SEPARATOR
-from pairlens.features._records.cells import read_dates, read_number
+from pairlens.features._records.cells import read_dates, read_quantity
 from pairlens.features._records.weights import Weights, word_keys
 from pairlens.features._strings.measures import Columns, bounded, compare_strings, sided
 from pairlens.features._strings.slots import Slots, WordSlots, holds, scores
@@ -49,7 +49,7 @@ def _compact(value: str) -> str:
 
 def _numbers(a: Sequence[str], b: Sequence[str]) -> Columns:
     """Two values that are not both numbers in one unit are equal or not, and nothing else."""
-    found = [(read_number(x), read_number(y)) for x, y in zip(a, b, strict=True)]
+    found = [(read_quantity(x), read_quantity(y)) for x, y in zip(a, b, strict=True)]
     sizes = [
         (x[0], y[0]) if x and y and (x[1] == y[1] or not (x[1] and y[1])) else (np.nan, np.nan)
         for x, y in found

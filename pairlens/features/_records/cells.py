@@ -57,10 +57,10 @@ def as_value(cell: Any) -> str:
 
 
 @lru_cache(maxsize=2**14)
-def read_number(value: str) -> tuple[float, str] | None:
+def read_quantity(value: str) -> tuple[float, str] | None:
     """A number and its unit. A comma parts thousands where it can, and is otherwise decimal.
 
-    >>> read_number("$1,299.50"), read_number("1.299,50 €"), read_number("12,5 kg")
+    >>> read_quantity("$1,299.50"), read_quantity("1.299,50 €"), read_quantity("12,5 kg")
     ((1299.5, ''), (1299.5, ''), (12.5, 'kg'))
     """
     if len(value) > 40 or not (found := _AMOUNT.fullmatch(clean(value).lower().strip())):
@@ -108,7 +108,7 @@ def spell(cell: Any, kind: str) -> str:
     value = as_value(cell)
     if kind in ("text", "name"):
         return value
-    if kind == "number" and (number := read_number(value)):
+    if kind == "number" and (number := read_quantity(value)):
         return f"{number[0] + 0:.15g} {number[1]}".strip()
     if kind == "date" and len(value) > 4 and len(days := read_dates(value)) == 1:
         return days[0].isoformat()

@@ -1,6 +1,6 @@
 """The extractor for records: a block of columns for each field, and one for the whole record."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -67,16 +67,21 @@ class RecordExtractor(Extractor):
         return cls(more, tuple(blocks), **vars(reader))
 
     @classmethod
-    def named(cls, kinds: Sequence[Sequence[str]], names: Sequence[str]) -> Self:
-        """With the very columns that a model file lists. Raises ValueError if they are odd."""
+    def named(
+        cls,
+        kinds: Sequence[Sequence[str]],
+        names: Sequence[str],
+        feature: Callable[[str], str | Feature],
+    ) -> Self:
+        """With the very columns that a model lists. `feature` finds one that is in no block."""
         parts, blocks = [name.rpartition("__") for name in names], []
         sound = all(isinstance(name, str) and kind in KINDS for name, kind in kinds)
         require(sound and 0 < len(kinds) == len({name for name, _ in kinds}), "its fields are odd")
         for name, kind in (*kinds, (WHOLE, JOINED)):
             own = tuple(m for field, _, m in parts if field == name and m in BLOCKS[kind])
             blocks.append(Block(name, kind, own))
-        more = (m for field, _, m in parts if field == WHOLE and m not in BLOCKS[JOINED])
-        return cls(tuple(m for m in more if m in COLUMNS), tuple(blocks))
+        rest = names[sum(len(block.measures) for block in blocks) :]
+        return cls(tuple(feature(name.removeprefix(f"{WHOLE}__")) for name in rest), tuple(blocks))
 
     @property
     def fields(self) -> dict[str, str]:

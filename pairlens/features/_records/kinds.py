@@ -8,7 +8,7 @@ from typing import Any
 
 from pairlens._runtime.errors import InputError
 from pairlens._runtime.field_names import Wanted, names_code, names_key
-from pairlens.features._records.cells import as_value, is_missing_figure, read_dates, read_number
+from pairlens.features._records.cells import as_value, is_missing_figure, read_dates, read_quantity
 
 _MOST_VALUES = 2000  # of a side, spread over its rows
 _MOST = 0.8  # the share of the values that makes a kind
@@ -41,9 +41,9 @@ def infer_kind(name: str, values: Sequence[str]) -> str:
     if not filled:
         return "name"
     is_dated = re.search(r"(?i)date|dob|born|birth", name)
-    if most(lambda value: (is_dated or not read_number(value)) and read_dates(value)):
+    if most(lambda value: (is_dated or not read_quantity(value)) and read_dates(value)):
         return "number" if most(lambda value: len(value) == 4) else "date"
-    if most(read_number):
+    if most(read_quantity):
         # Postcodes, telephone numbers and bar codes are digits of one length.
         width = statistics.mode(map(len, filled))
         is_fixed = width > 4 and most(lambda value: value.isdigit() and len(value) == width)

@@ -44,10 +44,10 @@ def _words_in(run: str) -> tuple[str, ...]:
     return tuple(_SHORT_FORMS.get(piece, piece) for piece in pieces)
 
 
-def words_of(text: str) -> list[str]:
+def split_words(text: str) -> list[str]:
     """The words of a cleaned text. A code, or a run of initials, is one word.
 
-    >>> words_of("I.B.M. Corporation: KX-TS208W & Blu-ray, 2.50 m")
+    >>> split_words("I.B.M. Corporation: KX-TS208W & Blu-ray, 2.50 m")
     ['ibm', 'corp', 'kxts208w', 'and', 'blu', 'ray', '2.5', 'm']
     """
     runs = _THOUSANDS.sub("", text.lower()).translate(_GAPS).split()
@@ -96,7 +96,7 @@ class Spellings:
     """
 
     def __init__(self, texts: Sequence[str]) -> None:
-        words = list(map(words_of, texts))
+        words = list(map(split_words, texts))
         bare = list(map(_bare, words))
         self.spaced, self.unspaced = _strings(map(" ".join, words)), _strings(map("".join, words))
         self.bare = _strings(map("".join, bare))

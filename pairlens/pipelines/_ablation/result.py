@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from pairlens._io import write_table, write_text
 from pairlens._io.output import as_csv
 from pairlens._io.paths import PathLike
+from pairlens._pickling import Pickled, public
 from pairlens._reports import ablation, terminal
 from pairlens._reports.pages import as_frame, latex, markdown
 
@@ -31,8 +32,9 @@ class Row:
         return vars(self)[key]
 
 
+@public()
 @dataclass(frozen=True, repr=False)
-class Ablation:
+class Ablation(Pickled):
     """The result of `ablate`. Each `to_` method that takes a path also writes its text there.
 
     Attributes
@@ -64,6 +66,12 @@ class Ablation:
 
     def __repr__(self) -> str:
         return terminal.as_text(ablation.page(self.to_dict()))
+
+    def _plain_attributes(self) -> dict[str, Any]:
+        return super()._plain_attributes() | {"rows": [dict(vars(row)) for row in self.rows]}
+
+    def _restore(self, attributes: dict[str, Any]) -> None:
+        super()._restore(attributes | {"rows": [Row(**row) for row in attributes["rows"]]})
 
     def to_dict(self) -> dict[str, Any]:
         """What `pairlens ablate --json` prints."""

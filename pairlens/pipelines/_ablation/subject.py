@@ -8,8 +8,7 @@ import numpy as np
 from sklearn.base import clone, is_classifier
 from sklearn.utils import get_tags
 
-from pairlens._models.foreign import estimator_outputs
-from pairlens._models.loading import split_pipeline
+from pairlens._models.foreign import estimator_outputs, split_pipeline
 from pairlens._models.model import Model
 from pairlens._models.signature import name_recipe
 from pairlens._runtime.errors import InputError, InputTypeError

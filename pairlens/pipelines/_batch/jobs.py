@@ -6,13 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pairlens._lexicon.tables import tables_hash
+from pairlens._meaning.flags import flags_cell
 from pairlens._models.model import Model
 from pairlens._models.model_file import fingerprint
 from pairlens._models.references import has_choices
 from pairlens._runtime.errors import TextTooLongError
 from pairlens.features._extractor import Extractor
+from pairlens.features._findings import Findings
 from pairlens.features._pairs import Chunk, Pair, chunks
-from pairlens.pipelines._explanation.findings import Findings, flags_cell
 
 EXPLANATION = ("flags", "unmatched_a", "unmatched_b")
 
@@ -42,16 +44,16 @@ class Job:
         """All that decides the results; None if the user's own code has a say."""
         if isinstance(self.worker, Model):
             model = fingerprint(self.worker)
-            return None if model is None else {"model": model}
+            return None if model is None else {"model": [model, tables_hash()]}
         if not all(isinstance(feature, str) for feature in self.worker.features):
             return None
-        return {"features": [repr(self.worker), self.worker.table_hashes()]}
+        return {"features": [repr(self.worker), self.worker.outside_hashes(), tables_hash()]}
 
     def can_fork(self) -> bool:
         """Whether no code runs in it but ours, which is safe in a forked process."""
         reader = self.worker.reader if isinstance(self.worker, Model) else self.worker
         is_ours = reader and reader.analyzer.startswith("builtin") and self.identity()
-        return bool(is_ours and reader and "encoder" not in reader.table_hashes())
+        return bool(is_ours and reader and "encoder" not in reader.outside_hashes())
 
     def __call__(self, piece: Piece) -> Result:
         if isinstance(piece.rows, np.ndarray):

@@ -15,9 +15,9 @@ from rapidfuzz.distance import OSA, Prefix
 from pairlens._lexicon.closed_classes import MODAL, NEGATION, OPEN, PRONOUN, VALUE, meaning
 from pairlens._lexicon.frequency import frequency
 from pairlens._lexicon.wordnet import load_dictionary
+from pairlens._meaning import Differences
+from pairlens._meaning.rules import GROUP_KINDS, HARMLESS, KIND, UNDECIDED
 from pairlens._text.analysis import Tag
-from pairlens.features._differences import Differences
-from pairlens.features._differences.rules import GROUP_KINDS, HARMLESS, KIND, UNDECIDED
 from pairlens.pipelines._diff.equivalents import are_equivalent
 
 _DOUBTFUL = 0.3  # the probability from which a word is reported that replaced no synonym of it

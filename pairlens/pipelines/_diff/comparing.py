@@ -5,6 +5,8 @@ from typing import Any
 
 from pairlens._io.documents import text_paragraphs
 from pairlens._io.documents.lines import Block
+from pairlens._meaning.flags import Flag, Span
+from pairlens._models.rating import Rater
 from pairlens._runtime.errors import InputError, InputTypeError
 from pairlens._runtime.file_arguments import check_arguments
 from pairlens.pipelines._diff.judging import find_changes
@@ -17,8 +19,6 @@ from pairlens.pipelines._diff.scoring import highest_score, paragraph_scores
 from pairlens.pipelines._diff.stretches import edited_spans
 from pairlens.pipelines._diff.version import Version
 from pairlens.pipelines._diff.wording import key_of
-from pairlens.pipelines._explanation.findings import Flag, Span
-from pairlens.pipelines._search.rating import Rater
 
 
 def _list_flags(old: Version, new: Version, groups: Sequence[Group]) -> dict[Group, list[Flag]]:

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from pairlens._lexicon.closed_classes import SENSES
 from pairlens._lexicon.tables import once
+from pairlens._meaning.flags import Span
 from pairlens.pipelines._diff.pairing import equal_runs
 from pairlens.pipelines._diff.wording import Replacement, Wording
-from pairlens.pipelines._explanation.findings import Span
 
 _CLASSES = Path(__file__).with_suffix(".txt")
 _THIS_TEXT = (

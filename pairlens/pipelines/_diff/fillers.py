@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from pairlens._meaning.flags import Flag
 from pairlens.pipelines._diff.stretches import edited_sites
 from pairlens.pipelines._diff.wording import Wording, flag_at
-from pairlens.pipelines._explanation.findings import Flag
 
 # A kind of flag, and the two sides of an edit, in either order.
 _SWAPS = [

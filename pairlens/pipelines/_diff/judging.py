@@ -7,8 +7,10 @@ from itertools import chain, pairwise, product, zip_longest
 import numpy as np
 
 from pairlens._lexicon.cues import STOP_WORDS
+from pairlens._meaning.flags import Flag, Span
 from pairlens._text.tokenizer import split_texts
 from pairlens.features._extractor import Reader
+from pairlens.features._findings import flags_of
 from pairlens.features._pairs import Chunk, map_chunks
 from pairlens.pipelines._diff.caution import be_cautious
 from pairlens.pipelines._diff.equivalents import reconciled
@@ -18,7 +20,6 @@ from pairlens.pipelines._diff.numbering import Renumbering, citations
 from pairlens.pipelines._diff.pairing import pair_up
 from pairlens.pipelines._diff.stretches import edited_spans, stretches
 from pairlens.pipelines._diff.wording import Wording, flag_at, key_of
-from pairlens.pipelines._explanation.findings import Flag, Span, flags_of
 
 Versions = tuple[Wording, Wording]
 

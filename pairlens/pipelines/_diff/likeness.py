@@ -19,14 +19,14 @@ _MOST_HOLDERS = 40  # of a feature; a commoner one finds nothing, and would cost
 _SHORTLIST = 5
 
 
-def words_of(key: str) -> list[str]:
+def key_words(key: str) -> list[str]:
     """In lower case. A paragraph without words has its signs."""
     tokens = key.lower().split()
     return [token for token in tokens if token[0].isalnum()] or tokens
 
 
 def bag_of(key: str) -> Bag:
-    stems = [word[:_STEM].removesuffix("s") if word.isalpha() else word for word in words_of(key)]
+    stems = [word[:_STEM].removesuffix("s") if word.isalpha() else word for word in key_words(key)]
     return Counter([*stems, *map(" ".join, pairwise(stems))])
 
 
@@ -68,7 +68,7 @@ def shortlist(queries: Mapping[int, Bag], others: Mapping[int, Bag]) -> Iterable
 def topic_cosine(a: str, b: str) -> float:
     """Of two keys' mean word vectors, for paragraphs that may say one thing in other words."""
     means = []
-    for words in (words_of(a), words_of(b)):
+    for words in (key_words(a), key_words(b)):
         vectors = default_vectors().embed([word[:40] for word in words])
         weights = sif_weights(np.array([*map(frequency, words)])) * vectors.lengths
         means.append(weights.astype(float) @ vectors.directions)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from pairlens._meaning.flags import Flag, Span
 from pairlens.pipelines._diff.pairing import unequal_runs
 from pairlens.pipelines._diff.wording import Wording, flag_at
-from pairlens.pipelines._explanation.findings import Flag, Span
 
 _LINK = re.compile(
     r"""!?\[ (?P<words>(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,500}) \]

@@ -6,14 +6,16 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from pairlens._meaning.flags import Flag, Span
+from pairlens._pickling import Pickled, public
 from pairlens._runtime.file_arguments import check_arguments
-from pairlens.pipelines._explanation.findings import Flag, Span
 
 STATUSES = ("changed", "added", "removed", "reworded", "same")
 
 
+@public()
 @dataclass(frozen=True)
-class Paragraph:
+class Paragraph(Pickled):
     """A paragraph in both versions of a document, or in one of them.
 
     Attributes
@@ -53,7 +55,8 @@ class Paragraph:
     new_edits: list[Span]
 
 
-class DocumentDiff:
+@public()
+class DocumentDiff(Pickled):
     """The result of `diff`. Printed, it shows what the command does.
 
     Attributes

@@ -4,8 +4,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
+from pairlens._meaning.flags import Span
 from pairlens.pipelines._diff.pairing import equal_runs, unequal_runs
-from pairlens.pipelines._explanation.findings import Span
 
 _WORD = re.compile(r"\w{1,40}(?:[.,']\w{1,40})?|\S")
 _CONTEXT = 4  # equal words to keep on each side of an edit

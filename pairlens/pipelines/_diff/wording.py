@@ -5,9 +5,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 
 from pairlens._io.documents.lines import COUNTER
+from pairlens._meaning.flags import Flag, Span
 from pairlens._text.cleaning import clean
 from pairlens.pipelines._diff.numbering import REFERENCE
-from pairlens.pipelines._explanation.findings import Flag, Span
 
 Replacement = tuple[int, int, str]  # a start, an end, and what to put there
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from pairlens._models.loading import as_model
 from pairlens._models.signature import digest, signature
+from pairlens._pickling import Pickled, public
 from pairlens._runtime.checks import as_count
 from pairlens._runtime.errors import InputError
 from pairlens._runtime.progress import stage
@@ -25,8 +26,9 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+@public()
 @dataclass(frozen=True, repr=False)
-class Evaluation:
+class Evaluation(Pickled):
     """The result of `evaluate`. A metric is also `result.pearson` or `result["pearson"]`.
 
     Attributes

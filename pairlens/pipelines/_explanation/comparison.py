@@ -7,12 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from pairlens._meaning.flags import Flag
 from pairlens._models.loading import SHIPPED, as_model, is_shipped
 from pairlens._models.model import Model
 from pairlens._runtime.errors import InputError, TextTooLongError
+from pairlens.features._findings import Findings, Link, Word
 from pairlens.features._pairs import Chunk
 from pairlens.pipelines._explanation.fields import field_rows
-from pairlens.pipelines._explanation.findings import Findings, Flag, Link, Word
+
+__all__ = ["Comparison", "Flag", "Link", "Word", "compare"]
 
 
 class Comparison:

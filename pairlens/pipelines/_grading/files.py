@@ -12,6 +12,7 @@ from pairlens._io.answers import open_answers
 from pairlens._io.names import free_names
 from pairlens._io.pairs import PairOptions
 from pairlens._io.paths import PathLike
+from pairlens._meaning.flags import flags_cell
 from pairlens._models.loading import as_model
 from pairlens._runtime.errors import InputTypeError
 from pairlens._runtime.file_arguments import check_arguments
@@ -19,8 +20,7 @@ from pairlens.features._own_vectors import VectorsPath
 from pairlens.features._pairs import Chunk
 from pairlens.pipelines._batch.files import Layout, Run, _chunks, _kept, _text_pieces
 from pairlens.pipelines._batch.jobs import Job, Result
-from pairlens.pipelines._explanation.findings import flags_cell
-from pairlens.pipelines._grading.grading import Grader
+from pairlens.pipelines._grading.grading import Grader, answer_flags
 
 COLUMNS = ("correct", "p_correct", "best_reference", "flags")
 
@@ -33,7 +33,7 @@ class GradingJob(Job):
 
     def _of_chunk(self, chunk: Chunk) -> Result:
         rows, values = self.grader.grade(chunk)
-        flags = map(flags_cell, self.grader.flags(rows, values[:, 0]))
+        flags = map(flags_cell, answer_flags(rows, values[:, 0]))
         return Result(values, [[row[0], own] for row, own in zip(rows, flags, strict=True)])
 
 

@@ -1,6 +1,6 @@
 """Grade answers that are in memory."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
@@ -8,13 +8,16 @@ from typing import Any, Self
 import numpy as np
 
 from pairlens._io.answers import references_in
+from pairlens._meaning.flags import Flag
 from pairlens._models.loading import as_model
 from pairlens._models.model import Model
 from pairlens._models.references import best_references, right_class
+from pairlens._pickling import Pickled, public
 from pairlens._runtime.errors import InputError, InputTypeError
 from pairlens.ensemble._fitted import check_threshold
+from pairlens.features._extractor import Reader
+from pairlens.features._findings import flags_of
 from pairlens.features._pairs import Chunk, Pair, as_answer, as_texts, chunks, map_chunks
-from pairlens.pipelines._explanation.findings import Flag, flags_of
 
 
 @dataclass(frozen=True)
@@ -59,20 +62,22 @@ class Grader:
             correct = probability >= self.threshold
         return rows, np.column_stack([correct & is_filled, probability])
 
-    def flags(self, rows: list[Pair], correct: np.ndarray) -> list[list[Flag]]:
-        """Where each answer disagrees with its one reference. A right one may say more, or less."""
-        found: list[list[Flag]] = []
-        for chunk in chunks(rows):
-            batch = self.model.analyse(chunk)
-            found += [flags_of(batch, row, pair) for row, pair in enumerate(chunk.pairs)]
-        return [
-            [flag for flag in own if not (is_right and flag.kind == "addition")]
-            for own, is_right in zip(found, correct, strict=True)
-        ]
+
+def answer_flags(rows: Sequence[Pair], correct: np.ndarray) -> list[list[Flag]]:
+    """Where each answer disagrees with its one reference. A right one may say more, or less."""
+    found: list[list[Flag]] = []
+    for chunk in chunks(rows):
+        batch = Reader().batch(chunk)
+        found += [flags_of(batch, row, pair) for row, pair in enumerate(chunk.pairs)]
+    return [
+        [flag for flag in flags if not (is_right and flag.kind == "addition")]
+        for flags, is_right in zip(found, correct, strict=True)
+    ]
 
 
+@public()
 @dataclass(frozen=True, eq=False)
-class Grades:
+class Grades(Pickled):
     """The result of `grade`. Its length is the number of answers.
 
     Attributes
@@ -98,15 +103,14 @@ class Grades:
     correct: np.ndarray
     probability: np.ndarray
     reference: list[str] = field(repr=False)
-    _rows: list[Pair] = field(repr=False)
-    _grader: Grader = field(repr=False)
+    _answers: list[str] = field(repr=False)
 
     def __len__(self) -> int:
         return len(self.correct)
 
     @cached_property
     def flags(self) -> list[list[Flag]]:
-        return self._grader.flags(self._rows, self.correct)
+        return answer_flags(list(zip(self.reference, self._answers, strict=True)), self.correct)
 
 
 def _column(values: Any, name: str, length: int) -> list[Any]:
@@ -186,4 +190,4 @@ def grade(
     parts = map_chunks(grader.grade, rows, n_jobs, "Grading answers")
     best = [row for own, _ in parts for row in own]
     correct, probability = np.concatenate([np.zeros((0, 2)), *(own for _, own in parts)]).T
-    return Grades(correct == 1, probability.copy(), [row[0] for row in best], best, grader)
+    return Grades(correct == 1, probability.copy(), [row[0] for row in best], texts)

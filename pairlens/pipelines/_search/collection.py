@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from pairlens._models.rating import Rater
 from pairlens._runtime.arrays import Ragged
 from pairlens._runtime.errors import TextTooLongError
 from pairlens._text.analysis import Analysis, analysis_of
@@ -44,17 +45,16 @@ def cleaned_texts(texts: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(map(clean, texts)))
 
 
-def collect(
-    rows: Sequence[str], reader: Reader, parse: bool, n_jobs: int | None, name: str
-) -> tuple[Collection, np.ndarray]:
+def collect(rows: Sequence[str], rater: Rater, name: str) -> tuple[Collection, np.ndarray]:
     """The rows' texts in the order of their first rows; and each row's place there, or -1.
 
-    `name` is that of the rows, for progress and errors.
+    They are analysed as the rater's model needs. `name` is that of the rows, for messages.
     """
+    reader, n_jobs = rater.reader, rater.n_jobs
     texts = [text for text in dict.fromkeys(rows) if clean(text).strip()]
 
     def read(chunk: Chunk) -> tuple[list[str], Analysis, Sketches]:
-        batch = reader.batch(chunk, parse=parse)
+        batch = reader.batch(chunk, parse=rater.parses)
         if reader.fields:
             sketches = record_sketches([text for text, _ in chunk.pairs], reader.fields)
         else:

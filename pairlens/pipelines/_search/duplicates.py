@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from pairlens._io.names import free_names
+from pairlens._meaning.flags import Flag
+from pairlens._models.rating import Rater
+from pairlens._pickling import Pickled, public
 from pairlens._reports.pages import as_frame
 from pairlens._runtime.checks import as_count
 from pairlens._runtime.errors import PairlensWarning
 from pairlens._runtime.progress import stage
-from pairlens.pipelines._explanation.findings import Flag
-from pairlens.pipelines._search.collection import Collection, rows_by_text
-from pairlens.pipelines._search.rating import Rater
+from pairlens.pipelines._search.collection import Collection, collect, rows_by_text
 from pairlens.pipelines._search.shortlists import Finder, highest, weighed
 
 SHORTLIST = 8
@@ -24,8 +25,9 @@ _BLOCK = 2000  # texts
 _MOST_WITNESSES = 20  # a group's other wordings that a newcomer must not contradict
 
 
+@public()
 @dataclass(frozen=True, eq=False, repr=False)
-class Duplicates:
+class Duplicates(Pickled):
     """The result of `dedupe`. Its length is the number of rows.
 
     Attributes
@@ -244,7 +246,7 @@ def dedupe(
     rater = Rater(model, positive, n_jobs)
     least, kinds = rater.threshold(threshold), rater.flag_kinds(keep_apart)
     shortlist, rows = as_count("shortlist", shortlist), rater.reader.texts(texts, "texts")
-    collection, places = rater.collect(rows, "texts")
+    collection, places = collect(rows, rater, "texts")
     grouping = _Grouping(collection, rater, least, kinds, shortlist)
     with stage("Finding duplicates", count := len(collection.texts)) as advance:
         for first in range(0, count, _BLOCK):

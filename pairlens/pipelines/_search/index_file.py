@@ -8,19 +8,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pairlens._lexicon.tables import file_hash, table_path
+from pairlens._lexicon.tables import tables_hash
 from pairlens._models import model_file
 from pairlens._models.archive import LARGEST, write_archive
-from pairlens._models.model_file import Arrays, Locate
+from pairlens._models.description import Locate
+from pairlens._models.rating import Rater
 from pairlens._runtime.checks import MOST_CHARACTERS, require, require_array
 from pairlens._runtime.errors import InputError
+from pairlens._runtime.version import __version__
 from pairlens._text.cleaning import clean
 from pairlens._text.stored import Store
+from pairlens.ensemble._description import Arrays
 from pairlens.features._own_vectors import VectorsPath
 from pairlens.features._records import SEPARATOR
-from pairlens.pipelines._search.collection import Collection, cleaned_texts, sketch_width
+from pairlens.pipelines._search.collection import Collection, cleaned_texts, collect, sketch_width
 from pairlens.pipelines._search.contents import Contents
-from pairlens.pipelines._search.rating import Rater
 from pairlens.pipelines._search.sketches import Sketches
 
 FORMAT_VERSION = 1
@@ -66,13 +68,18 @@ def _sketches(arrays: Arrays, count: int, width: int) -> Sketches:
     return Sketches.of(vectors, offsets, keys, weights)
 
 
-def unpack(arrays: Arrays, rater: Rater) -> Contents:
-    """The inverse of `pack`. Raises ValueError unless all that compiled code will read is sound."""
-    listed, numbers, fields = (
-        json.loads(arrays["lists"].tobytes()),
-        arrays["numbers"],
-        rater.reader.fields,
-    )
+def analysis_stamp() -> dict[str, str]:
+    """Names all that the stored analysis and sketches of an index depend on."""
+    return {"pairlens": __version__, "tables": tables_hash()}
+
+
+def unpack(arrays: Arrays, rater: Rater, stamp: Any) -> Contents:
+    """The inverse of `pack`. If `stamp` is not today's, the texts are analysed again.
+
+    Raises ValueError unless all that compiled code will read is sound.
+    """
+    listed = json.loads(arrays["lists"].tobytes())
+    numbers, fields = arrays["numbers"], rater.reader.fields
     ids, texts = listed["ids"], listed["texts"]
     require(type(ids) is type(texts) is list, "it has no lists of ids and texts")
     require(set(map(type, ids)) <= {str, int} and len(set(ids)) == len(ids), "its ids are odd")
@@ -85,22 +92,19 @@ def unpack(arrays: Arrays, rater: Rater) -> Contents:
     require_array(numbers, np.int64, (len(ids),), "the rows")
     used = np.unique(numbers[numbers != -1])
     require(np.array_equal(used, np.arange(len(texts))), "its rows and its texts do not fit")
+    if stamp != analysis_stamp():
+        return Contents.of(collect(texts, rater, "candidates")[0], numbers, ids)
     analysis = {name.removeprefix("analysis/"): array for name, array in arrays.items()}
     store = Store.from_arrays(cleaned_texts(texts), listed["strings"], analysis)
     sketches = _sketches(arrays, len(texts), sketch_width(rater.reader))
     return Contents.of(Collection(texts, store, sketches), numbers, ids)
 
 
-def _tables(rater: Rater) -> dict[str, str]:
-    """Those that the sketches read, beside the model's."""
-    return {} if rater.reader.fields else {"intent": file_hash(table_path("intent"))}
-
-
 def write_index(index: Saved, path: str | os.PathLike[str]) -> None:
     """The model goes into the file, since a later release may ship another under its name."""
     arrays: Arrays = {}
     try:
-        model = model_file.describe_model(index.rater.model, "model/", arrays)
+        model = model_file.describe_for_file(index.rater.model, "model/", arrays)
     except InputError:
         raise InputError(
             "An index file holds no code, but this model has a feature, member or pipeline of "
@@ -112,9 +116,9 @@ def write_index(index: Saved, path: str | os.PathLike[str]) -> None:
     manifest = {
         "format": "pairlens-index",
         "format_version": FORMAT_VERSION,
-        "model": model | {"format_version": model_file.FORMAT_VERSION},
+        "model": model,
         "positive": index.rater.positive,
-        "tables": _tables(index.rater),
+        "tables": analysis_stamp(),
         **index.settings._asdict(),
     }
     write_archive(path, manifest, arrays)
@@ -124,16 +128,12 @@ def read_index(path: Path, vectors: VectorsPath, n_jobs: int | None) -> Saved:
     """The file is not trusted. `vectors` says where its model's own word vectors are now."""
 
     def rebuild(manifest: Mapping[str, Any], arrays: Arrays, locate: Locate) -> Saved:
-        if manifest["model"]["format_version"] > model_file.FORMAT_VERSION:
-            raise InputError("its model is of a newer format. Upgrade pairlens.")
-        model = model_file.rebuild_model(manifest["model"], "model/", arrays, locate)
+        model = model_file.rebuild_from_file(manifest["model"], arrays, locate, "model/")
         rater = Rater(model, manifest["positive"], n_jobs)
-        if manifest["tables"] != _tables(rater):
-            raise InputError("it needs a table that this version lacks. Upgrade pairlens.")
         settings = Settings._make(manifest[name] for name in Settings._fields)
         is_sound = list(map(type, settings)) == [int, int, bool] and settings.shortlist > 0
         require(is_sound, "its settings are not ours")
-        contents = unpack(arrays, rater)
+        contents = unpack(arrays, rater, manifest["tables"])
         is_free = all(isinstance(own, str) or own < settings.next_id for own in contents.ids)
         require(is_free, "its next id is taken")
         return Saved(rater, contents, settings)

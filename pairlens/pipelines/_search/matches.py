@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 
 from pairlens._io.names import free_names
+from pairlens._meaning.flags import Flag, flags_cell
+from pairlens._pickling import Pickled, public
 from pairlens._reports.pages import as_frame
 from pairlens._runtime.errors import InputTypeError
-from pairlens.pipelines._explanation.findings import Flag, flags_cell
 
 
+@public()
 @dataclass(frozen=True)
-class Match:
+class Match(Pickled):
     """One candidate for one query.
 
     Attributes
@@ -57,7 +59,8 @@ def field_columns(side: str, fields: Iterable[str]) -> dict[str, str]:
     return dict(zip(fields, names, strict=True))
 
 
-class Matches(Sequence[list[Match]]):
+@public()
+class Matches(Pickled, Sequence[list[Match]]):
     """The result of `match`: for each query, a list of its `Match`es, best first.
 
     It is a sequence with one item for each query. A query without a match has an empty list.
@@ -71,9 +74,6 @@ class Matches(Sequence[list[Match]]):
     >>> found.to_dict()["candidate_row"]
     [1, None]
     """
-
-    _fields: Sequence[str] = ()  # for the pickles of 0.1.0, which lack these two
-    _has_ids = False
 
     def __init__(
         self, queries: list[Any], found: list[list[Match]], fields: Sequence[str], has_ids: bool

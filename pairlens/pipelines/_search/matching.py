@@ -9,17 +9,22 @@ from typing import Any, Self
 import numpy as np
 
 from pairlens._io import check_output
+from pairlens._models.description import pack_model, unpack_model
 from pairlens._models.loading import is_shipped
+from pairlens._models.rating import Rater
+from pairlens._pickling import Pickled, public
 from pairlens._runtime.checks import as_count
 from pairlens._runtime.errors import InputError, InputTypeError, MissingFileError
 from pairlens._runtime.parallel import worker_count
 from pairlens.features._own_vectors import VectorsPath
 from pairlens.pipelines._search import duplicates
+from pairlens.pipelines._search.collection import collect
 from pairlens.pipelines._search.contents import Contents
 from pairlens.pipelines._search.ids import Id, UnknownIdError, as_ids, new_ids
 from pairlens.pipelines._search.index_file import (
     Saved,
     Settings,
+    analysis_stamp,
     pack,
     read_index,
     unpack,
@@ -27,7 +32,6 @@ from pairlens.pipelines._search.index_file import (
 )
 from pairlens.pipelines._search.matches import Match, Matches
 from pairlens.pipelines._search.ranking import Found, Ranking
-from pairlens.pipelines._search.rating import Rater
 
 # Sketches rank texts much as the shipped similarity does. Any other model gets more to choose from.
 _SHIPPED_SHORTLIST, _OTHER_SHORTLIST, _RECORD_SHORTLIST = 16, 64, 8
@@ -45,7 +49,8 @@ def _after(ids: Sequence[Id], least: int) -> int:
     return max([least, *(own + 1 for own in ids if isinstance(own, int))])
 
 
-class Index:
+@public()
+class Index(Pickled):
     """A collection of candidates, analysed once, to be asked many times and changed at any time.
 
     After any changes, it answers as a new index of its present candidates would. Several threads
@@ -99,7 +104,7 @@ class Index:
         own: Sequence[Id] = range(len(rows)) if ids is None else new_ids(ids, len(rows), ())
         shortlist = _RECORD_SHORTLIST if rater.reader.fields else _OTHER_SHORTLIST
         shortlist = _SHIPPED_SHORTLIST if is_shipped(rater.model, "similarity") else shortlist
-        contents = Contents.of(*rater.collect(rows, "candidates"), own)
+        contents = Contents.of(*collect(rows, rater, "candidates"), own)
         self._start(Saved(rater, contents, Settings(shortlist, _after(own, 0), ids is not None)))
 
     def _start(self, state: Saved) -> None:
@@ -153,7 +158,7 @@ class Index:
             own = new_ids(counted if ids is None else ids, len(rows), self._serial_of)
             known = np.array(list(map(contents.number, rows)), np.int64)
             unknown = [row if number < 0 else "" for row, number in zip(rows, known, strict=True)]
-            contents = contents.added(known, *rater.collect(unknown, "texts"), own)
+            contents = contents.added(known, *collect(unknown, rater, "texts"), own)
             serials = np.arange(len(rows)) + self._serials[-1:].sum() + 1
             settings = settings._replace(
                 next_id=_after(own, settings.next_id), has_ids=settings.has_ids or ids is not None
@@ -227,7 +232,7 @@ class Index:
         if not isinstance(one_to_one, bool | np.bool_):
             raise InputTypeError(f"one_to_one must be True or False, not {one_to_one!r:.40}.")
         texts = rater.reader.texts(queries, "queries")
-        asked, numbers = rater.collect(texts, "queries")
+        asked, numbers = collect(texts, rater, "queries")
         if one_to_one:
             by_row = Ranking(rater, contents, asked, count).partners(numbers, least)
         else:
@@ -274,7 +279,7 @@ class Index:
         state = rater, contents, _ = self._state
         least, kinds = rater.threshold(threshold), rater.flag_kinds(keep_apart)
         count, query = as_count("shortlist", shortlist), rater.reader.text(text, "The text")
-        asked, _ = rater.collect([query], "queries")
+        asked, _ = collect([query], rater, "queries")
         found = asked.texts and Ranking(rater, contents, asked, count).duplicate(least, kinds)
         return _match(state, rater.reader.shown(query), 0, 1, found) if found else None
 
@@ -304,7 +309,9 @@ class Index:
     def load(
         cls, path: str | os.PathLike[str], *, vectors: VectorsPath = None, n_jobs: int | None = None
     ) -> Self:
-        """Open a file that `save` wrote. It is checked, no code is run, and no text is analysed.
+        """Open a file that `save` wrote. It is checked, and no code is run.
+
+        Its texts are analysed again only if another version of pairlens wrote it.
 
         Parameters
         ----------
@@ -337,14 +344,22 @@ class Index:
             )
         return index
 
-    def __getstate__(self) -> dict[str, Any]:
+    def _plain_attributes(self) -> dict[str, Any]:
         rater, contents, settings = self._state
-        model = rater.model, rater.positive, rater.n_jobs
-        return {"model": model, "arrays": pack(contents), "settings": tuple(settings)}
+        return {
+            "model": pack_model(rater.model),
+            "positive": rater.positive,
+            "n_jobs": rater.n_jobs,
+            "arrays": pack(contents),
+            "settings": tuple(settings),
+            "analysed_by": analysis_stamp(),
+        }
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        rater = Rater(*state["model"])
-        self._start(Saved(rater, unpack(state["arrays"], rater), Settings(*state["settings"])))
+    def _restore(self, attributes: dict[str, Any]) -> None:
+        model = unpack_model(attributes["model"])
+        rater = Rater(model, attributes["positive"], attributes["n_jobs"])
+        contents = unpack(attributes["arrays"], rater, attributes["analysed_by"])
+        self._start(Saved(rater, contents, Settings(*attributes["settings"])))
 
 
 def _match(state: Saved, query: Any, row: int, rank: int, found: Found) -> Match:

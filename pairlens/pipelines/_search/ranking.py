@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pairlens._models.rating import Flags, Rater
 from pairlens._runtime.arrays import offsets_of, row_numbers
 from pairlens._runtime.progress import stage
 from pairlens.features._pairs import Chunk, Pair
 from pairlens.pipelines._search.collection import Collection, rows_by_text
 from pairlens.pipelines._search.contents import Contents
-from pairlens.pipelines._search.rating import Flags, Rater
 
 _BLOCK_PAIRS = 20_000
 

@@ -1,7 +1,4 @@
-"""A text's or a record's sketch: the little that is needed to tell which others are worth scoring.
-
-Index files hold sketches, so a change to how they are made needs a new version of that format.
-"""
+"""A sketch of a text or a record: enough to tell which others are worth scoring against it."""
 
 import zlib
 from collections.abc import Mapping, Sequence
@@ -9,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pairlens._lexicon.pooling import sum_pool
 from pairlens._lexicon.vectors import PieceVectors
 from pairlens._runtime.arrays import offsets_of, ranges, row_numbers
 from pairlens._text.cleaning import clean
 from pairlens.features._batch import PairBatch
-from pairlens.features._cosines import sum_pool
 from pairlens.features._families.intent import intent_vectors
 from pairlens.features._records import SEPARATOR
 from pairlens.features._strings.spellings import Spellings

@@ -11,7 +11,8 @@ import numpy as np
 from pairlens._io import atomic_path, check_output
 from pairlens._io.paths import PathLike
 from pairlens._io.texts import check_markup
-from pairlens._lexicon.cues import MAY, MUST, NEGATOR, STOP_WORDS
+from pairlens._lexicon.closed_classes import MODAL, NEGATION, SENSES
+from pairlens._lexicon.cues import STOP_WORDS
 from pairlens._lexicon.frequency import sif_weights
 from pairlens._lexicon.vector_file import write_vectors
 from pairlens._lexicon.vector_formats import WIDEST
@@ -180,11 +181,11 @@ def _learn_phrases(lines: Iterable[list[str]]) -> frozenset[str]:
 
     def is_term(words: list[str]) -> bool:
         plain = all(word.isalpha() for word in words) and np.isnan(word_types(words)["value"]).all()
-        ends = word_types([words[0], words[-1]])["cues"] & (NEGATOR | MUST | MAY)
+        senses = [SENSES[word] for word in (words[0], words[-1]) if word in SENSES]
         return (
             plain
             and len(words) <= LONGEST
-            and not ends.any()
+            and not any(sense.group in (NEGATION, MODAL) for sense in senses)
             and not {words[0], words[-1]} & STOP_WORDS
         )
 

@@ -18,11 +18,10 @@ from pairlens._lexicon.frequency import load_frequencies
 from pairlens._lexicon.vectors import UNIT, default_vectors
 from pairlens._lexicon.wordnet import VERB, base_form, commonness, load_dictionary
 from pairlens._text.analysis import WORDNET_PARTS, Tag
-from scripts.building.training_data import rewriting
-from scripts.building.training_data import teacher
-from scripts.corpora.datasets import benchmark, json_pairs, json_rows, plain, sentences_of
+from scripts.building.training_data import rewriting, teacher
 from scripts.building.training_data.made_pairs import other_sentences, rewritten
 from scripts.building.training_data.neighbours import neighbours
+from scripts.corpora.datasets import benchmark, json_pairs, json_rows, plain, sentences_of
 
 Pair = tuple[str, str]
 Kin = Callable[[str, int], list[str]]  # from a lemma and its part of speech

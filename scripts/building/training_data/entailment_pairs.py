@@ -6,10 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from pairlens._lexicon.wordnet import NOUN, load_dictionary
-from scripts.building.training_data import made_pairs
-from scripts.building.training_data import rewriting
-from scripts.corpora.datasets import Labelled, benchmark, json_pairs, json_rows
+from scripts.building.training_data import made_pairs, rewriting
 from scripts.building.training_data.edited_pairs import hypernyms, sentences
+from scripts.corpora.datasets import Labelled, benchmark, json_pairs, json_rows
 
 _TURNING = {
     "no",

@@ -4,8 +4,8 @@ import random
 
 import numpy as np
 
+from pairlens._lexicon.pooling import sum_pool
 from pairlens._runtime.arrays import Ragged
-from pairlens.features._cosines import sum_pool
 from pairlens.features._extractor import Reader
 from pairlens.features._pairs import Chunk
 

@@ -10,16 +10,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scripts.building.training_data import made_pairs
-from scripts.building.training_data import rewriting
-from scripts.building.training_data import ruled_pairs
-from scripts.corpora.datasets import benchmark, free_stsb, json_pairs, json_rows, plain, sentences_of
+from scripts.building.train_intent_vectors import is_held_out
+from scripts.building.training_data import made_pairs, rewriting, ruled_pairs
 from scripts.building.training_data.edited_pairs import sentences, taught
 from scripts.building.training_data.made_pairs import other_sentences, rewritten
 from scripts.building.training_data.neighbours import neighbours, unit_vectors
 from scripts.building.training_data.teacher import sameness
-from scripts.building.train_intent_vectors import is_held_out
 from scripts.building.training_data.valued_pairs import valued
+from scripts.corpora.datasets import (
+    benchmark,
+    free_stsb,
+    json_pairs,
+    json_rows,
+    plain,
+    sentences_of,
+)
 
 # On the STS scale, 4 means that only minor details differ, and 3 that something important does.
 SAME, CHANGED = (4.6, 5.0), (0.0, 3.1, -0.6)

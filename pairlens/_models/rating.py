@@ -1,0 +1,180 @@
+"""Any model as one score for a pair of collected texts, with the pair's flags."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from pairlens._meaning.flags import FLAG_KINDS, Flag
+from pairlens._models.cosines import Cosine
+from pairlens._models.foreign import Foreign
+from pairlens._models.loading import as_model
+from pairlens._models.long_flags import passage_flags
+from pairlens._models.model import Model
+from pairlens._models.passages import are_long
+from pairlens._runtime.errors import InputError, InputTypeError
+from pairlens._runtime.parallel import ordered_map, worker_count
+from pairlens._text.stored import Store, StoredAnalyzer
+from pairlens.ensemble._class_names import spelling, yes_label
+from pairlens.features._batch import PairBatch
+from pairlens.features._extractor import Extractor, Reader
+from pairlens.features._findings import flags_of
+from pairlens.features._pairs import Chunk, Pair, chunks
+
+Flags = tuple[Flag, ...]
+#: Given a chunk and its scores, says which of its pairs matter.
+Choice = Callable[[Chunk, np.ndarray], np.ndarray]
+
+
+def _yes_column(classes: np.ndarray, positive: Any) -> int:
+    """Of two numbers, by default the higher. Words must make it plain."""
+    known = list(map(spelling, classes.tolist()))
+    if positive is None and len(known) == 2:
+        positive = yes_label(np.array(classes.tolist()), None)
+        if positive is None:
+            return 1
+    wanted = "entailment" if positive is None else spelling(positive)
+    if wanted not in known:
+        raise InputError(
+            f"Which of {classes.tolist()} means a match? Say so with --positive, or positive=."
+        )
+    return known.index(wanted)
+
+
+def _needs_trees(model: Model) -> bool:
+    """Whether it or its prior reads them from the analysis that it is handed."""
+    prior = getattr(model, "prior", None)
+    is_own = isinstance(model.reader, Extractor) and "trees" in model.reader.needs
+    return is_own or (prior is not None and _needs_trees(prior))
+
+
+class Rater:
+    """A classifier's score is the probability of its class that means yes."""
+
+    def __init__(self, given: Any, positive: Any, n_jobs: int | None = None) -> None:
+        self.model = model = as_model(given)
+        if model.reader is None:
+            raise InputError("This model takes precomputed features, so it cannot score texts.")
+        self.reader, self.n_jobs, self.parses = model.reader, n_jobs, _needs_trees(model)
+        worker_count(n_jobs)
+        if isinstance(model, Foreign):
+            model.given([("A text.", "Another.")])
+            if model.n_classes and not model.has_probabilities:
+                raise InputTypeError("A classifier needs predict_proba to rank the candidates.")
+        if model.classes is None and positive is not None:
+            raise InputError("This model gives scores, so it has no positive class.")
+        self._column = 0 if model.classes is None else _yes_column(model.classes, positive)
+
+    @property
+    def positive(self) -> Any:
+        return None if self.model.classes is None else self.model.classes.item(self._column)
+
+    def _range(self) -> tuple[float, float]:
+        return (0.0, 1.0) if self.model.n_classes else self.model.label_range
+
+    def check_score(self, name: str, value: Any) -> float:
+        """A score that some pairs could reach."""
+        low, high = self._range()
+        if not isinstance(value, Real) or not float(value) <= high:
+            raise (InputError if isinstance(value, Real) else InputTypeError)(
+                f"{name} must be a score of this model, from {low:g} to {high:g}, not {value!r}."
+            )
+        return float(value)
+
+    def threshold(self, given: Any) -> float | None:
+        """By default a classifier's own; or four fifths up the range, as 4.0 is of 0 to 5.
+
+        None leaves it to the `predict` of a classifier that is not ours.
+        """
+        if given is not None:
+            return self.check_score("threshold", given)
+        if self.model.classes is None:
+            if isinstance(self.model, Foreign):
+                raise InputError("The range of this model's scores is unknown. Give a threshold.")
+            low, high = (0, 1) if isinstance(self.model, Cosine) else self._range()
+            return high - (high - low) / 5
+        if isinstance(self.model, Foreign):
+            return None
+        if (own := self.model.threshold) is None:  # the likelier class, and in a tie the first
+            return float(np.nextafter(0.5, 1)) if self._column else 0.5
+        return own if self._column else float(np.nextafter(1 - own, 2))
+
+    def unstored_scores(self, pairs: Sequence[Pair]) -> list[float]:
+        """For texts that are in no collection."""
+        return self.model.outputs(pairs)[:, self._column].tolist() if pairs else []
+
+    def reaching(self, threshold: float | None) -> Choice:
+        """Chooses the pairs that are duplicates by their score."""
+
+        def choose(chunk: Chunk, scores: np.ndarray) -> np.ndarray:
+            if threshold is None:
+                return self.model.decide(scores, list(chunk.pairs)) == self.positive
+            return scores >= threshold
+
+        return choose
+
+    def flag_kinds(self, given: Any) -> list[str]:
+        """The kinds that `keep_apart` stands for."""
+        named = given.split(",") if isinstance(given, str) else () if given is None else given
+        is_list = isinstance(named, Iterable)
+        kinds = [str(kind).strip() for kind in named] if is_list else [str(named)] * bool(named)
+        if unknown := [kind for kind in kinds if kind not in (*FLAG_KINDS, "all", "none", "")]:
+            raise InputError(
+                f"There is no flag {unknown[0]!r}. Use {', '.join(FLAG_KINDS)}, all or none."
+            )
+        if self.reader.fields and set(kinds) & set(FLAG_KINDS):
+            raise InputError("Records have no flags: their model decides. Leave out keep_apart.")
+        wanted = FLAG_KINDS if "all" in kinds and not self.reader.fields else kinds
+        return [kind for kind in FLAG_KINDS if kind in wanted]
+
+    def _flags(self, chunk: Chunk, rows: list[int], batch: PairBatch | None) -> list[Flags]:
+        """Of some of a chunk's pairs. If the model has found their differences, those are used."""
+        if self.reader.fields or not rows:
+            return [()] * len(rows)
+        chosen = replace(chunk, pairs=[chunk.pairs[row] for row in rows])
+        if not (is_long := are_long(chosen)).any():
+            if batch is None or "differences" not in vars(batch):
+                batch, rows = Reader.batch(self.reader, chosen), list(range(len(rows)))
+            return [tuple(flags_of(batch, *own)) for own in zip(rows, chosen.pairs, strict=True)]
+        short = iter(self._flags(chosen, np.flatnonzero(~is_long).tolist(), None))
+        batch = Reader.batch(self.reader, chosen)
+        return [
+            tuple(passage_flags(self.reader, batch, row, pair)) if is_long[row] else next(short)
+            for row, pair in enumerate(chosen.pairs)
+        ]
+
+    def flags(self, pairs: Sequence[Pair], stores: Sequence[Store]) -> list[Flags]:
+        def work(chunk: Chunk) -> list[Flags]:
+            return self._flags(chunk, list(range(len(chunk.pairs))), None)
+
+        return self._map(work, pairs, stores)
+
+    def scores(self, pairs: Sequence[Pair], stores: Sequence[Store]) -> list[float]:
+        def work(chunk: Chunk) -> list[float]:
+            return self.model.chunk_outputs(chunk)[:, self._column].tolist()
+
+        return self._map(work, pairs, stores)
+
+    def verdicts(
+        self, pairs: Sequence[Pair], stores: Sequence[Store], choose: Choice, *, flag: bool = True
+    ) -> list[tuple[float, Flags | None]]:
+        """Each pair's score; and its flags if it is chosen, or else None."""
+
+        def work(chunk: Chunk) -> list[tuple[float, Flags | None]]:
+            scores = self.model.score(batch := self.model.analyse(chunk), chunk)[:, self._column]
+            rows = np.flatnonzero(choose(chunk, scores)).tolist()
+            found = self._flags(chunk, rows, batch) if flag else [()] * len(rows)
+            flags = dict(zip(rows, found, strict=True))
+            return [(score, flags.get(row)) for row, score in enumerate(scores.tolist())]
+
+        return self._map(work, pairs, stores)
+
+    def _map(
+        self, work: Callable[[Chunk], list[Any]], pairs: Sequence[Pair], stores: Sequence[Store]
+    ) -> list[Any]:
+        analyzers = {self.reader.analyzer: StoredAnalyzer(stores)}
+        pieces = [replace(chunk, analyzers=analyzers) for chunk in chunks(pairs)]
+        parts = ordered_map(work, pieces, self.n_jobs if pieces[1:] else None)
+        return [result for part in parts for result in part]
