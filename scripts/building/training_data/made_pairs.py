@@ -9,7 +9,7 @@ from typing import Any
 from pairlens._text.analyzers import load_analyzer
 from pairlens._text.cleaning import clean
 from pairlens.features._custom import AnalysedText, analysed_text
-from scripts import rewriting as rules
+from scripts.building.training_data import rewriting as rules
 from scripts.corpora.datasets import Labelled, contract_paragraphs, treebank
 
 Made = tuple[str, str, Any, str]  # a, b, the label, and the text that it was made from
