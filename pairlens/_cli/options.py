@@ -76,7 +76,8 @@ def _page_file(path: str | None) -> str | None:
 
 
 Report = Annotated[
-    str | None, Option(metavar="F", help="Also write a web page.", callback=_page_file)
+    str | None,
+    Option("--html", "--report", metavar="F", help="Also write a web page.", callback=_page_file),
 ]
 Quiet = Annotated[
     bool, Option("--quiet", "-q", help="Show no progress and no notes; only warnings.")

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ _opening = threading.Lock()
 def _shipped(name: str) -> Model:
     with _opening:
         if name not in _opened:
-            _opened[name] = read_model(DATA / f"{name}.pairlens")
+            _opened[name] = replace(read_model(DATA / f"{name}.pairlens"), source=name)
     return _opened[name]
 
 
@@ -68,7 +69,7 @@ def _find(model: Any, vectors: VectorsPath) -> Model:
             f"There is no model {os.fspath(model)!r}. Give the path of a model file, "
             f"or one of {', '.join(SHIPPED + METHODS)}."
         )
-    return read_model(Path(model), vectors)
+    return replace(read_model(Path(model), vectors), source=Path(model).name)
 
 
 def _of_estimator(estimator: Any) -> Model:

@@ -30,9 +30,15 @@ class Model(ABC):
     usual: Any = (0.0,)  # the outputs that an explanation of a baseline starts from
     settings: dict[str, Any] = field(default_factory=dict)  # the parameters to refit with
     card: dict[str, Any] = field(default_factory=dict)
+    source: str | None = None  # a shipped model's name, or the name of the file that held it
 
     def __repr__(self) -> str:
         return f"<pairlens model: {next(iter(self.signature().values()))}>"
+
+    @property
+    def name(self) -> str:
+        """What a report calls it."""
+        return self.source or self.method
 
     @abstractmethod
     def score(self, batch: PairBatch, chunk: Chunk) -> np.ndarray:

@@ -80,6 +80,10 @@ class Predictor(Model):
             **parts,
         )
 
+    @property
+    def name(self) -> str:
+        return self.source or f"your own {self.settings['recipe']} ensemble"
+
     def learnt(self) -> Learnt:
         return Learnt._make(getattr(self, name) for name in Learnt._fields)
 

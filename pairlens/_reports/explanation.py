@@ -78,7 +78,10 @@ def base_sentence(result: Result) -> str:
     """What the contributions are added to."""
     subject = "score" if "score" in result else f"probability of {result['label']}"
     part = "field" if "fields" in result else "family of features"
-    return f"The usual {subject} is {result['base']:.2f}. Each {part} adds:"
+    return (
+        f"The usual {subject}, this model's mean over typical pairs, is {result['base']:.2f}. "
+        f"Each {part} adds:"
+    )
 
 
 def field_grid(result: Result, room: int | None = None) -> Grid:

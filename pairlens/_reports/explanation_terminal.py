@@ -6,11 +6,12 @@ from rich.text import Text
 
 from pairlens._reports import explanation
 from pairlens._reports.explanation import Result
+from pairlens._reports.family_meanings import family_meaning
 from pairlens._reports.pages import visible
 from pairlens._reports.terminal import grid_table
 
 _MARKS = {"flag": ("*{}*", "bold red"), "alone": ("[{}]", "yellow"), "near": ("~{}", "cyan")}
-_MOST_FLAGS, _MOST_FAMILIES, _TEXT_LINES, _BAR = 3, 5, 3, 16
+_MOST_FLAGS, _MOST_FAMILIES, _TEXT_LINES, _BAR = 3, 5, 3, 8
 
 
 def _shown(pieces: list[tuple[str, str]], room: int) -> list[bool]:
@@ -67,23 +68,32 @@ def _near_matches(result: Result, width: int) -> list[Text]:
     return [line] if near else []
 
 
-def _bars(result: Result) -> Table:
+def _bars(result: Result, width: int) -> Table:
     ranked = explanation.ranked_contributions(result, _MOST_FAMILIES)
     largest = max(abs(value) for _, value in ranked) or 1
     table = Table.grid(padding=(0, 1))
-    for justify in ("left", "right", "right", "left", "left"):
+    for justify in ("left", "right", "right", "left", "left", "left"):
         table.add_column(justify=justify, no_wrap=True)
+    # The meanings get what the names, the values and the bars leave of the line.
+    longest = min(24, max(len(visible(family)) for family, _ in ranked))
+    room = max(1, width - longest - 2 * _BAR - 14)
     for family, value in ranked:
         size = round(_BAR * abs(value) / largest)
         down, up = Text("-" * size * (value < 0), "red"), Text("+" * size * (value > 0), "green")
-        table.add_row(Text(f"  {visible(family)[:24]}"), f"{value:+z.2f}", down, "|", up)
+        name = Text(f"  {visible(family)[:24]}")
+        meaning = Text(family_meaning(family, result), "dim")
+        meaning.truncate(room, overflow="ellipsis")
+        table.add_row(name, f"{value:+z.2f}", down, "|", up, meaning)
     return table
 
 
 def drawing(result: Result, width: int) -> RenderableType:
     """For a Rich console of this width."""
-    headline = Text(visible(explanation.headline(result)), "bold")
-    shares = Text(visible(explanation.base_sentence(result))), _bars(result)
+    headline = Text.assemble(
+        (visible(explanation.headline(result)), "bold"),
+        (f"\nModel: {visible(result['model'])}", "dim"),
+    )
+    shares = Text(visible(explanation.base_sentence(result))), _bars(result, width)
     if "fields" in result:
         fields = grid_table(explanation.field_grid(result, max(width, 20)))
         return Group(headline, Text(), fields, Text(), *shares)

@@ -9,6 +9,7 @@ from rich.cells import cell_len
 
 from pairlens._reports import explanation, web
 from pairlens._reports.explanation import Result
+from pairlens._reports.family_meanings import family_meaning
 from pairlens._reports.pages import visible
 
 # The drawing has no script, so it is laid out here, in a font of fixed width.
@@ -63,6 +64,7 @@ def _drawing(result: Result) -> dict[str, Any]:
         if link["a_span"][0] in by_start[0] and link["b_span"][0] in by_start[1]
     ]
     return {
+        "marked": {side: list(explanation.pieces(result, side)) for side in "ab"},
         "boxes": top + bottom,
         "links": links,
         "labels": {"a": _LINE - 6, "b": middle},
@@ -85,6 +87,7 @@ def _content(result: Result) -> dict[str, Any]:
         "grid": grid,
         "base": explanation.base_sentence(result),
         "ranked": ranked,
+        "meanings": {family: family_meaning(family, result) for family, _ in ranked},
         "largest": max(abs(value) for _, value in ranked) or 1,
     }
 

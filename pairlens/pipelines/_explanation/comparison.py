@@ -111,6 +111,7 @@ class Comparison:
             )
         head |= {"fields": self.fields} if self.fields else {}
         return head | {
+            "model": self._model.name,
             "base": self.base,
             "contributions": self.contributions,
             "flags": [asdict(flag) for flag in self.flags],
