@@ -11,7 +11,17 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from pairlens._cli import console, describing, documents, grading, learning, scoring, searching
+from pairlens._cli import (
+    ablating,
+    console,
+    describing,
+    documents,
+    evaluating,
+    grading,
+    scoring,
+    searching,
+    training,
+)
 from pairlens._cli.options import Quiet
 from pairlens._runtime.version import __version__
 
@@ -62,15 +72,15 @@ app = typer.Typer(
 for function in (
     scoring.compare,
     scoring.extract,
-    learning.train,
+    training.train,
     scoring.predict,
     grading.grade,
-    learning.evaluate,
-    learning.ablate,
+    evaluating.evaluate,
+    ablating.ablate,
     searching.match,
     searching.dedupe,
     documents.diff,
-    learning.vectors,
+    training.vectors,
     describing.features,
     describing.info,
     describing.warm_up,
