@@ -86,12 +86,28 @@ def _grades(old: Attributes) -> Attributes:
     return new | {"_answers": [row[1] for row in old["_rows"]]}
 
 
+def _paragraph(old: Attributes) -> Attributes:
+    """0.2.0 kept one heading, which is the old one only if the paragraph was removed."""
+    return old | {
+        "doubts": [],
+        "old_heading": old["heading"] if old["new"] is None else None,
+        "moved_from": None,
+        "old_parents": [],
+        "new_parents": [],
+        "old_number": None,
+        "new_number": None,
+        "renumbered": False,
+        "role": "body",
+    }
+
+
 _UPGRADES: dict[str, Callable[[Attributes], Attributes]] = {
     "BaseEstimator": _estimator,
     "PairFeatures": _transformer,
     "Index": _index,
     "Ablation": _ablation,
     "Grades": _grades,
+    "Paragraph": _paragraph,
     "Matches": lambda old: {"_fields": (), "_has_ids": False} | old,
 }
 

@@ -166,6 +166,7 @@ def test_the_results_of_jobs_open(release):
     assert results["alignment"][0].a == "Pay"
     if "diff" in results:
         assert "90" in results["diff"].to_html()
+        assert [paragraph.doubts for paragraph in results["diff"].paragraphs] == [[]]
         assert [flag.kind for flag in results["grades"].flags[0]] == ["number"]
     assert_only_public(results)
 

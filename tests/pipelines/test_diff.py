@@ -72,9 +72,9 @@ def test_every_paragraph_of_both_versions_appears_exactly_once(documents):
             own.status == "added",
             own.status == "removed",
         )
-        assert bool(own.flags) == (own.status == "changed")
+        assert bool(own.flags or own.doubts) == (own.status == "changed")
         assert (own.score is None) == (own.status in ("added", "removed"))
-        for flag in own.flags:
+        for flag in (x for x in own.flags if x.kind != "section"):
             assert flag.a in own.old
             assert flag.b in own.new
 

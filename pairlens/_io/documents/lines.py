@@ -17,6 +17,9 @@ _ENDED = re.compile(r"(?:[.:;!?][\"'”’)*_]*|[;,] (?:and|or),?)$")
 _BROKEN_WORD = re.compile(r"(?<=\w-)\n(?=\w)(?!(?:and|or)\b)")
 _WIDEST = 200  # characters; a longer line was not wrapped
 
+# The roles of a paragraph. Only those of the body stand in a section.
+BODY, MARGIN, FRONT_MATTER, COMMENT = "body", "header or footer", "front matter", "comment"
+
 
 class Block(NamedTuple):
     """One paragraph. A link in its text is written as in Markdown: `[words](target)`."""
@@ -24,6 +27,10 @@ class Block(NamedTuple):
     text: str
     is_heading: bool = False
     is_item: bool = False  # it had a bullet, which is not part of its text
+    level: int = 0  # of a heading; the highest is the smallest
+    role: str = BODY
+    is_bold: bool = False  # all of it, as in a heading that was formatted by hand
+    is_literal: bool = False  # it is plain text, in which `~~` strikes nothing
 
 
 def one_line(text: str) -> str:

@@ -4,7 +4,14 @@ import re
 from functools import cache
 from typing import Any
 
-from pairlens._io.documents.lines import Block, one_line, paragraphs_of, table_row, wrap_width
+from pairlens._io.documents.lines import (
+    FRONT_MATTER,
+    Block,
+    one_line,
+    paragraphs_of,
+    table_row,
+    wrap_width,
+)
 
 _FRONT_MATTER = re.compile(r"---\n([\w-]+:.*\n(?:.+\n)*?)(?:---|\.\.\.)(?:\n|\Z)")
 _MARKS = re.compile(r"[*_`\\&]")
@@ -43,12 +50,13 @@ def markdown_blocks(text: str) -> list[Block]:
     text = re.sub(r"(?m)^[^\S\n]+$", "", text)
     parts: list[Block | list[str]] = []  # a list is a run of lines
     if front := _FRONT_MATTER.match(text):
-        parts, text = [Block(one_line(front[1]))], text[front.end() :]
+        parts, text = [Block(one_line(front[1]), role=FRONT_MATTER)], text[front.end() :]
     lines, tokens = text.split("\n"), list[Any]()
     _parser().block.parse(text, _parser(), {}, tokens)
     for place, token in enumerate(tokens):
         if token.type == "heading_open":
-            parts.append(Block(_without_marks(one_line(tokens[place + 1].content)), True))
+            title = _without_marks(one_line(tokens[place + 1].content))
+            parts.append(Block(title, is_heading=True, level=int(token.tag[1])))
         elif token.type == "fence":
             parts.append(Block(one_line(f"{token.info} {token.content}")))
         elif token.type == "tr_open":  # the parser would drop the cells that the header lacks

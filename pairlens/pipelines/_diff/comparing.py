@@ -16,22 +16,10 @@ from pairlens.pipelines._diff.order import moved_groups, reading_order
 from pairlens.pipelines._diff.pairing import Group, pair_up
 from pairlens.pipelines._diff.result import DocumentDiff, Paragraph
 from pairlens.pipelines._diff.scoring import highest_score, paragraph_scores
+from pairlens.pipelines._diff.sections import Sections
 from pairlens.pipelines._diff.stretches import edited_spans
 from pairlens.pipelines._diff.version import Version
 from pairlens.pipelines._diff.wording import key_of
-
-
-def _list_flags(old: Version, new: Version, groups: Sequence[Group]) -> dict[Group, list[Flag]]:
-    """For each item that went to another list, as from "You may:" to "You may not:"."""
-    partners = {i: group.new for group in groups for i in group.old}
-    found = {}
-    for group in filter(all, groups):
-        i, j = old.lead_ins[group.old[0]], new.lead_ins[group.new[0]]
-        if i is None or j is None or j in partners[i] or old.keys[i] == new.keys[j]:
-            continue
-        if partners[i]:  # otherwise the lead-in itself is reported, as removed
-            found[group] = [Flag("list", old.blocks[i].text, new.blocks[j].text, (), ())]
-    return found
 
 
 def compare_documents(
@@ -41,7 +29,12 @@ def compare_documents(
     if rater.model.fields:
         raise InputError("This model compares records, so it cannot score paragraphs.")
     old, new = Version(old_blocks), Version(new_blocks)
-    groups = pair_up(old.keys, new.keys, (old.is_heading, new.is_heading))
+    sections = Sections(old, new, pair_up(old.keys, new.keys, (old.is_heading, new.is_heading)))
+    groups = sections.groups
+    lengths = [len(block.text) for block in old.blocks]
+    flags = sections.flags(moved_groups(groups, lengths))
+    # A paragraph that left its section is what moved, and not the heading that it passed.
+    moved = {*flags} | moved_groups([group for group in groups if group not in flags], lengths)
     paired = [*filter(all, groups)]
     edited = {}
     for group in paired:
@@ -57,13 +50,12 @@ def compare_documents(
     changes = find_changes(
         [*edited.values()], renumbering, old.defined_terms() | new.defined_terms()
     )
-    flags = _list_flags(old, new, groups)
+    doubts: dict[Group, list[Flag]] = {}
     for group, own in zip(edited, changes, strict=True):
         flags[group] = own + flags.get(group, [])
     words = {group: [*map(without_targets, versions)] for group, versions in edited.items()}
     texts = [(a.text, b.text) for a, b in words.values()]
     scores = dict(zip(edited, paragraph_scores(rater, texts), strict=True))
-    moved = moved_groups(groups, [len(block.text) for block in old.blocks])
 
     def paragraph(group: Group) -> Paragraph:
         status = "same" if all(group) else "removed" if group.old else "added"
@@ -74,16 +66,27 @@ def compare_documents(
             edits = [
                 [v.source(*span) for span in own] for v, own in zip(versions, spans, strict=True)
             ]
+        before, after = sections.places(group)
+        block = new.blocks[group.new[0]] if group.new else old.blocks[group.old[0]]
         return Paragraph(
-            status="changed" if flags.get(group) else status,
+            status="changed" if flags.get(group) or doubts.get(group) else status,
             old=old.text(group.old),
             new=new.text(group.new),
             moved=group in moved,
             score=scores.get(group, highest_score(rater)) if all(group) else None,
             flags=flags.get(group, []),
-            heading=new.headings[group.new[0]] if group.new else old.headings[group.old[0]],
+            heading=after.heading if group.new else before.heading,
             old_edits=edits[0],
             new_edits=edits[1],
+            doubts=doubts.get(group, []),
+            old_heading=before.heading,
+            moved_from=before.described() if group in moved else None,
+            old_parents=[*before.headings[:-1]],
+            new_parents=[*after.headings[:-1]],
+            old_number=before.number,
+            new_number=after.number,
+            renumbered=before.is_numbered and after.is_numbered and before.number != after.number,
+            role=block.role,
         )
 
     return DocumentDiff([*map(paragraph, reading_order(groups, moved))], names)

@@ -1,31 +1,24 @@
 """Link targets, which are compared letter by letter and apart from the words."""
 
-import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from pairlens._io.documents.notation import LINK
 from pairlens._meaning.flags import Flag, Span
 from pairlens.pipelines._diff.pairing import unequal_runs
 from pairlens.pipelines._diff.wording import Wording, flag_at
 
-_LINK = re.compile(
-    r"""!?\[ (?P<words>(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,500}) \]
-          \( (?P<target>(?:[^\s()]|\([^\s()]{0,200}\)){1,2000}) (?:\ [^()]{0,200})? \)
-      | <? (?P<address>\b(?:https?://|ftp://|www\.|mailto:) [^\s<>]* [^\s<>.,;:!?)\]]) >?""",
-    re.VERBOSE,
-)
-
 
 def _targets(wording: Wording) -> list[Span]:
     return [
-        own.span("target" if own["target"] else "address") for own in _LINK.finditer(wording.text)
+        own.span("target" if own["target"] else "address") for own in LINK.finditer(wording.text)
     ]
 
 
 def without_targets(wording: Wording) -> Wording:
     """Of a link, only the words stay. An address in the text becomes the word "link"."""
     replacements = []
-    for own in _LINK.finditer(wording.text):
+    for own in LINK.finditer(wording.text):
         if own["address"] or own["words"] == own["target"]:
             replacements.append((*own.span(), "link"))
         else:

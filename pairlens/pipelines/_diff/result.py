@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from pairlens._meaning.flags import Flag, Span
@@ -21,7 +21,7 @@ class Paragraph(Pickled):
     Attributes
     ----------
     status : {"same", "reworded", "changed", "added", "removed"}
-        A `changed` paragraph has at least one flag, and no other has any.
+        A `changed` paragraph has at least one flag or doubt, and no other has any.
     old, new : str or None
         The text in each version, or None where it is absent. The parts of a split or a join have a
         blank line between them.
@@ -32,9 +32,25 @@ class Paragraph(Pickled):
     flags : list of Flag
         The changes of meaning. In each, `a` is from `old` and `b` from `new`.
     heading : str or None
-        The heading that it stands under, or that it is.
+        The heading that it stands under in the new version, or that it is. A removed paragraph
+        has its old one.
     old_edits, new_edits : list of (int, int)
         The start and end of each run of words that only this version has, flagged or not.
+    doubts : list of Flag
+        The differences that might change the meaning.
+    old_heading : str or None
+        Its heading in the old version.
+    moved_from : str or None
+        Where a paragraph that `moved` stood, such as "clause 4.2, under 4. Ending the hire".
+    old_parents, new_parents : list of str
+        The headings above its heading in each version, the highest first.
+    old_number, new_number : str or None
+        The number by which it is cited, such as "D.8" for clause 8 of part D. A paragraph without
+        one has that of its section.
+    renumbered : bool
+        Whether it has a number of its own in both versions, and the two differ.
+    role : {"body", "header or footer", "front matter", "comment"}
+        The part of the document that it belongs to.
 
     Examples
     --------
@@ -53,6 +69,15 @@ class Paragraph(Pickled):
     heading: str | None
     old_edits: list[Span]
     new_edits: list[Span]
+    doubts: list[Flag] = field(default_factory=list)
+    old_heading: str | None = None
+    moved_from: str | None = None
+    old_parents: list[str] = field(default_factory=list)
+    new_parents: list[str] = field(default_factory=list)
+    old_number: str | None = None
+    new_number: str | None = None
+    renumbered: bool = False
+    role: str = "body"
 
 
 @public()
@@ -81,10 +106,7 @@ class DocumentDiff(Pickled):
 
     def to_dict(self) -> dict[str, Any]:
         """What `pairlens diff --json` prints: the `counts` and the `paragraphs`."""
-        rows = [
-            vars(own) | {"flags": [asdict(flag) for flag in own.flags]} for own in self.paragraphs
-        ]
-        return {"counts": dict(self.counts), "paragraphs": rows}
+        return {"counts": dict(self.counts), "paragraphs": [*map(asdict, self.paragraphs)]}
 
     def to_html(self, path: str | os.PathLike[str] | None = None) -> str:
         """Both versions side by side on one self-contained page, also written to `path`."""

@@ -17,7 +17,6 @@ _OPENING_QUOTE = re.compile(r"""(?<![^\s(\[])["']""")
 _SPACES = re.compile(r"^ +| +$|(?<= ) +")
 _IN_BRACKETS = re.compile(rf"(?<![^ ])\({COUNTER}\)(?= (?!above|below|of |through|to \(|and \())")
 _OPENS_ITEM = re.compile(r"(?:^|[.,:;]| and| or) ?$")
-_STRUCK = re.compile(r"~~[^~]+~~")
 _TOKEN = re.compile(r"\w+|\S")
 _INNER_HYPHEN = re.compile(r"(?<=[a-zA-Z])-(?=[a-z])")
 
@@ -74,10 +73,9 @@ def _enumerators(text: str) -> list[Span]:
     return found if found[1:] else []
 
 
-def plain_wording(text: str, markers: Iterable[Span]) -> Wording:
-    """Cleaned; without quotes, enumerators, struck words, and the clause numbers at `markers`."""
+def plain_wording(text: str, dropped: Iterable[Span]) -> Wording:
+    """Cleaned; without quotes, enumerators, and the `dropped` clause numbers and struck words."""
     unusual = [(*own.span(), clean(own[0])) for own in _UNUSUAL.finditer(text)]
-    dropped = [*markers, *(own.span() for own in _STRUCK.finditer(text))]
     wording = Wording(text).replaced([*((*span, "") for span in dropped), *unusual])
     text, opened = wording.text, set(_OPENING_QUOTE.findall(wording.text))
     quotes = [
