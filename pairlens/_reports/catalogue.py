@@ -44,8 +44,11 @@ def card_page(name: str, card: Mapping[str, Any]) -> Page:
 def threshold_sentence(figures: Mapping[str, Any]) -> str:
     """From the "out_of_fold" of a model's card."""
     f1 = f"F1 {figures['f1']:.3f}, " if "f1" in figures else ""
+    bound = ""
+    if "least_precision" in figures:
+        bound = f" Allowing for luck, precision is at least {figures['least_precision']:.3f}."
     return (
         f"Threshold {figures['threshold']:.3f} for {figures['class']!r}. Out of fold, it "
         f"gives {f1}precision {figures['precision']:.3f} and recall {figures['recall']:.3f}; "
-        f"at 0.5, recall is {figures['recall_at_0.5']:.3f}."
+        f"at 0.5, recall is {figures['recall_at_0.5']:.3f}.{bound}"
     )

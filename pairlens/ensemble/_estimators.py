@@ -159,8 +159,8 @@ class EnsembleClassifier(ClassifierMixin, TableEstimator):
         With two classes, predict `classes_[1]` from this probability up. A number can be changed
         without fitting again. With "f1", `fit` chooses it on held-out folds, for the best F1.
     min_precision : float, optional
-        With two classes, let `fit` choose the threshold that has the best recall at this precision
-        or more, on held-out folds. A `threshold` overrides it.
+        With two classes, let `fit` choose the threshold with the best recall for which the 95%
+        interval of the precision, on held-out folds, lies above this. A `threshold` overrides it.
 
     Attributes
     ----------

@@ -14,7 +14,6 @@ from sklearn.pipeline import make_pipeline
 import pairlens
 from pairlens import PairClassifier, PairlensError, evaluate
 from pairlens.ensemble import _metrics as metrics
-from pairlens.ensemble._thresholds import threshold_for_precision
 
 
 class Fixed:
@@ -139,21 +138,14 @@ def test_any_fitted_pipeline_can_be_evaluated(pairs, answers):
     assert evaluate(model, pairs, answers).accuracy == model.score(pairs, answers)
 
 
-def test_the_threshold_has_the_best_recall_at_the_precision():
-    true = np.array([1] * 10 + [0, 1, 0, 0, 1] + [0] * 5)
-    threshold, figures = threshold_for_precision(true, np.linspace(1, 0.05, 20), 0.9)
-    assert threshold == pytest.approx(0.45)
-    assert figures["precision"] == figures["recall"] == round(11 / 12, 4)
-
-
 def test_a_least_precision_holds_on_new_rows_and_is_saved(tmp_path):
     x, noise = np.random.default_rng(0).normal(size=(2, 3000))
     X, y = x[:, None], x + noise / 2 > 0
     model = PairClassifier("precomputed", members=[LogisticRegression()], min_precision=0.95)
     predicted = model.fit(X[:1000], y[:1000]).predict(X[1000:])
     assert model.threshold_ > 0.6
-    assert y[1000:][predicted].mean() == pytest.approx(0.95, abs=0.025)
-    savable = clone(model).set_params(members=["svm"]).fit(X[:300], y[:300])
+    assert 0.95 <= y[1000:][predicted].mean() < 0.99
+    savable = clone(model).set_params(members=["svm"], min_precision=0.9).fit(X[:300], y[:300])
     pairlens.save(savable, tmp_path / "m")
     np.testing.assert_array_equal(pairlens.load(tmp_path / "m").predict(X), savable.predict(X))
 
@@ -192,4 +184,4 @@ def test_a_least_precision_guards_the_class_that_means_yes():
     y = np.where(x + noise / 2 > 0, "duplicate", "not_duplicate")
     model = PairClassifier("precomputed", members=[LogisticRegression()], min_precision=0.95)
     found = model.fit(x[:, None], y).predict(x[:, None]) == "duplicate"
-    assert np.mean(y[found] == "duplicate") == pytest.approx(0.95, abs=0.01)
+    assert 0.95 <= np.mean(y[found] == "duplicate") < 0.98
