@@ -31,6 +31,7 @@ from pairlens.features._custom import Feature
 from pairlens.features._extractor import Extractor, Reader, make_reader
 from pairlens.features._own_vectors import OwnVectors
 from pairlens.features._records.extractor import RecordExtractor
+from pairlens.features._records.precedents import Precedents
 from pairlens.features._records.weights import Weights
 from pairlens.features._registry import COLUMNS
 
@@ -65,6 +66,8 @@ def _describe_reader(reader: Reader, folder: str, arrays: Arrays, for_file: bool
         extraction["fields"] = list(map(list, reader.fields.items()))
         if reader.weights:
             store_parts(arrays, f"{folder}weights", reader.weights)
+        if reader.precedents:
+            extraction["precedents"] = reader.precedents._asdict()
     return extraction
 
 
@@ -122,6 +125,9 @@ def _rebuild_extractor(
         if f"{folder}weights/keys" in arrays:
             (weights := fetch_parts(arrays, f"{folder}weights", Weights)).validate()
             extractor = replace(extractor, weights=weights)
+        if "precedents" in extraction:
+            precedents = Precedents.from_stored(extraction["precedents"], len(extractor.fields))
+            extractor = replace(extractor, precedents=precedents)
     else:
         extractor = Extractor(tuple(map(feature, names)))
     require(extractor.names == list(dict.fromkeys(names)) == names, "a feature is named twice")

@@ -18,6 +18,7 @@ from pairlens._runtime.field_names import Fields
 from pairlens.ensemble._base import BaseEnsemble
 from pairlens.ensemble._fitted import Inputs, join
 from pairlens.ensemble._tables import as_table, column_names, unnamed
+from pairlens.ensemble._thresholds import matching_rows
 from pairlens.features._costs import Costs
 from pairlens.features._extractor import Extractor, make_extractor, make_reader
 from pairlens.features._own_vectors import VectorsPath
@@ -122,6 +123,8 @@ class PairEstimator(BaseEnsemble):
         rules = check_rules(self.rules, labels.classes)
         inputs = extract_inputs(rows, extractor, plan.reads_keys, prior, self.n_jobs)
         self._learn(plan, inputs, labels, names)
+        if isinstance(extractor, RecordExtractor):
+            extractor = extractor.with_precedents(rows, matching_rows(labels))
         return self._adopt(Predictor.of(self._learnt, extractor, prior, rules, bool(self.passages)))
 
     def predict(self, X: Any) -> np.ndarray:
@@ -305,8 +308,8 @@ class PairClassifier(ClassifierMixin, PairEstimator):
         With two classes, predict `classes_[1]` from this probability up. A number can be changed
         without fitting again. With "f1", `fit` chooses it on held-out folds, for the best F1.
     min_precision : float, optional
-        With two classes, let `fit` choose the threshold that has the best recall at this precision
-        or more, on held-out folds. A `threshold` overrides it.
+        With two classes, let `fit` choose the threshold with the best recall for which the 95%
+        interval of the precision, on held-out folds, lies above this. A `threshold` overrides it.
 
     Attributes
     ----------

@@ -1,4 +1,4 @@
-"""Make up catalogues of products, for the benchmark and the tests. Run it to rewrite the examples.
+"""Make up products and people, for the benchmark and the tests. Run it to rewrite the examples.
 
 Products come in families that differ in one size and one part of the model number. A supplier lists
 each of them in its own way, with gaps and typing errors.
@@ -15,6 +15,9 @@ _THINGS = """
     air purifier, keyboard, security camera, blender, space heater, projector, scanner, tablet"""
 _COLOURS = ("black", "white", "silver", "red", "blue", "grey")
 _LEGAL_FORMS = {"Inc.": "Incorporated", "Ltd": "Limited", "Corp.": "Corporation"}
+_FIRST_NAMES = """
+    Alice Bruno Carmen Dmitri Elena Farid Grace Hugo Ingrid Jamal Keiko Lucas Maya Nikolai Olivia
+    Pedro Quentin Rosa Samir Tessa Ulrich Vera Walter Ximena Yusuf Zoe Arthur Bianca Conrad Delia"""
 
 
 def _word(draw: random.Random) -> str:
@@ -78,6 +81,49 @@ def labelled_pairs(count: int, seed: int) -> tuple[list[tuple[Record, Record]], 
     steps = [(row, step) for row in range(count) for step in (0, 1, draw.randrange(2, count))]
     X = [(made[row], relisted(made[(row + step) % count], draw)) for row, step in steps]
     return X, [int(step == 0) for _, step in steps]
+
+
+def people(count: int, seed: int) -> list[Record]:
+    draw = random.Random(seed)
+    return [
+        {
+            "first": draw.choice(_FIRST_NAMES.split()),
+            "last": _word(draw),
+            "born": f"{draw.randint(1940, 2005)}-{draw.randint(1, 12):02}-{draw.randint(1, 28):02}",
+            "street": f"{draw.randint(1, 199)} {_word(draw)} Road",
+            "town": draw.choice(["Leeds", "York", "Hull", "Derby", "Bath"]),
+        }
+        for _ in range(count)
+    ]
+
+
+def twin(person: Record, draw: random.Random) -> Record:
+    others = [name for name in _FIRST_NAMES.split() if name != person["first"]]
+    return person | {"first": draw.choice(others)}
+
+
+def reentered(person: Record, draw: random.Random) -> Record:
+    """The same person, with typing errors, short forms and gaps."""
+    again = dict(person)
+    for name in ("first", "last"):
+        if draw.random() < 0.25:
+            gap = draw.randrange(1, len(person[name]))
+            again[name] = person[name][:gap] + person[name][gap + 1 :]
+    if draw.random() < 0.1:
+        again["first"] = f"{person['first'][0]}."
+    if draw.random() < 0.5:
+        again["street"] = person["street"].replace("Road", "Rd")
+    return again | {name: "" for name in ("born", "street", "town") if draw.random() < 0.1}
+
+
+def labelled_people(count: int, seed: int) -> tuple[list[tuple[Record, Record]], list[int]]:
+    """Each of `count` people with their own second entry, a namesake's and a stranger's."""
+    draw, X = random.Random(seed), []
+    made = people(2 * count, seed)
+    for person, stranger in zip(made[:count], made[count:], strict=True):
+        namesake = stranger | {"last": person["last"], "town": person["town"]}
+        X += [(person, reentered(other, draw)) for other in (person, namesake, stranger)]
+    return X, [1, 0, 0] * count
 
 
 def paired_row(a: Record, b: Record) -> Record:

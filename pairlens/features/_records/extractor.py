@@ -18,6 +18,7 @@ from pairlens.features._pairs import Chunk, Pair
 from pairlens.features._records import SEPARATOR, tables
 from pairlens.features._records.blocks import BLOCKS, JOINED, RecordBatch
 from pairlens.features._records.kinds import choose_kinds
+from pairlens.features._records.precedents import Precedents
 from pairlens.features._records.weights import Weights
 from pairlens.features._registry import COLUMNS, SETS, Selection, select
 
@@ -48,6 +49,7 @@ class RecordExtractor(Extractor):
 
     blocks: tuple[Block, ...] = ()  # of each field, and last of the whole record
     weights: Weights | None = None  # or else words are weighted as in general English
+    precedents: Precedents | None = None  # of the training matches, if they are known
 
     @classmethod
     def of(
@@ -137,6 +139,12 @@ class RecordExtractor(Extractor):
         """The same, with words weighted by their rarity in these records."""
         return replace(self, weights=Weights.learn(record for pair in pairs for record in pair))
 
+    def with_precedents(self, pairs: Sequence[Pair], is_match: np.ndarray) -> Self:
+        """The same, knowing what the matches among these training pairs look like."""
+        matches = [pairs[row] for row in np.flatnonzero(is_match)]
+        learnt = Precedents.learn(pairs, matches, list(self.fields.values()))
+        return replace(self, precedents=learnt)
+
     def rehearse(self, parse: bool = False) -> None:
         chunk = Chunk(0, self.stand_ins(REHEARSAL.pairs))
         built_in = tuple(item for item in self.features if isinstance(item, str))
@@ -157,6 +165,18 @@ class RecordExtractor(Extractor):
                 found = records.block(place, block.kind)
             columns += [found[measure] for measure in block.measures]
         return np.column_stack([*columns, super().table(batch, chunk, clock)]).astype(np.float32)
+
+
+def unsure_records(reader: Reader, pairs: Sequence[Pair]) -> np.ndarray:
+    """For each pair of records, whether a model with this reader has too little to merge them on.
+
+    For a reader of texts, none is.
+    """
+    if not reader.fields:
+        return np.zeros(len(pairs), bool)
+    kinds = list(reader.fields.values())
+    precedents = reader.precedents if isinstance(reader, RecordExtractor) else None
+    return (precedents or Precedents.unknown(kinds)).unsure(pairs, kinds)
 
 
 def field_kinds(fields: Any, X: Any) -> dict[str, str]:
