@@ -20,6 +20,7 @@ _UNLABELLED = re.compile(
     r"[-–—]*|NA|\\N|(?i:nan|null|<na>|#?n/a|n\.a\.|#(div/0|value|ref|name|num|null|spill|calc)[!?])"
 )
 _NO_SCORE = re.compile(r"(?i)[?.]+|na|none|nil|missing|unknown|tbd")  # each could be a class
+_UNSURE = ("unsure", "not sure", "?")  # no label, unless --classes names it
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,.'’\s])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?")
 _NEGATIVE_POSITIVE = (("no", "yes"), ("false", "true"), ("n", "y"))
 
@@ -52,6 +53,8 @@ class LabelReader:
     def read(self, cells: Sequence[Any], lines: Sequence[int]) -> list[Label]:
         """The labels of one chunk, with None for unlabelled rows."""
         labels = list(map(as_label, self._without_thousands(cells, lines)))
+        unsure = [word for word in _UNSURE if word not in self._spellings]
+        labels = [None if str(x).casefold() in unsure else x for x in labels]
         if self._counts[False] or any(isinstance(x, int | float) for x in labels):
             labels = [None if isinstance(x, str) and _NO_SCORE.fullmatch(x) else x for x in labels]
         labels = [self._checked(*row) for row in zip(lines, labels, strict=True)]

@@ -221,7 +221,8 @@ def read_labelled(
         if isinstance(labels[0], str) != isinstance(labels[-1], str):
             raise InputError(f"The labels of {table.name} and {sources[0]} are not of one kind.")
     # Read together, a class has one spelling in all the files.
-    together = parse_labels(labels, range(len(labels)), " and ".join(map(str, sources)))
+    name = " and ".join(map(str, sources))
+    together = parse_labels(labels, range(len(labels)), name, classes=options.get("classes"))
     joined = NamedTable(np.array(X), list(features)) if features else X
     return LabelledRows(joined, together, extras, places)
 

@@ -136,3 +136,11 @@ def test_a_row_of_totals_is_unlabelled(saved, row):
 @pytest.mark.parametrize("row", ["4,,,5", "4,Mean,Average,5", "4,Totally.,,0"])
 def test_a_last_pair_is_no_total(saved, row):
     assert read_pairs(saved(SCORED + row)).labelled.all()
+
+
+def test_unsure_is_no_label_unless_it_is_named_as_a_class():
+    cells, lines = ["yes", "Unsure", "no", "?"], [2, 3, 4, 5]
+    assert parse_labels(cells, lines, "f").tolist() == ["yes", None, "no", None]
+    assert np.isnan(parse_labels(["1", "unsure", "0"], lines[:3], "f")).tolist() == [0, 1, 0]
+    named = parse_labels(cells, lines, "f", classes="no,unsure,yes")
+    assert named.tolist() == ["yes", "unsure", "no", None]

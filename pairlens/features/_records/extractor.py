@@ -141,7 +141,7 @@ class RecordExtractor(Extractor):
 
     def with_precedents(self, pairs: Sequence[Pair], is_match: np.ndarray) -> Self:
         """The same, knowing what the matches among these training pairs look like."""
-        matches = [pairs[row] for row in np.flatnonzero(is_match)]
+        matches = [pairs[row] for row in np.flatnonzero(is_match).tolist()]
         learnt = Precedents.learn(pairs, matches, list(self.fields.values()))
         return replace(self, precedents=learnt)
 
