@@ -70,7 +70,7 @@ bench: extras $(VENV)/.kernels
 	$(BIN)/python -m scripts.benchmarks.speed
 	$(BIN)/python -m scripts.benchmarks.search
 
-# Rebuilds pairlens/data. Read CONTRIBUTING.md first: a released table must not change.
+# Rebuilds pairlens/data, each file after those that it reads. CONTRIBUTING.md says what it needs.
 data: extras
 	$(BIN)/python -m pip install --quiet --editable '.[data]'
 	$(BIN)/python -m scripts.building.build_lexicon
@@ -82,6 +82,7 @@ data: extras
 	$(BIN)/python -m scripts.building.train_intent_vectors
 	$(BIN)/python -m scripts.building.build_models
 	$(BIN)/python -m scripts.building.build_answer
+	$(BIN)/python -m scripts.building.build_bridges
 
 # Every accuracy table, or only some: make reproduce TABLES="classic encoders". See docs/reproducing.md.
 reproduce: extras $(VENV)/.kernels
