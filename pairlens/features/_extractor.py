@@ -198,7 +198,7 @@ class Extractor(Reader):
         if self.bridge and self.bridged and len(batch.pairs):
             inputs = self._bridge_inputs.table(batch, chunk)[batch.filled]
             estimates = self.bridge.estimate(list(self.bridged.values()), inputs)
-            table[np.ix_(batch.filled, list(self.bridged))] = estimates
+            table[batch.filled[:, None], list(self.bridged)] = estimates
         if self._custom:
             with clock("objects"):
                 texts = list(self._analysed_pairs(batch, chunk))

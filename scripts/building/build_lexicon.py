@@ -112,8 +112,6 @@ def sense_arrays(
         "information": np.array([*information, 0.0], np.float32),
         **rows("similar", [*map(sorted, similar), []]),
         **rows("opposites", [*map(sorted, opposites), []]),
-        # Nothing reads this, but saved models hold the hash of the table that has it.
-        "categories": np.array([*(wn._lexnames.index(s.lexname()) for s in senses), -1], np.int8),
     }
 
 

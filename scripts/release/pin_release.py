@@ -38,6 +38,12 @@ def pinned_pairs() -> list[tuple[str, str]]:
     return [tuple(json.loads(line)) for line in lines]
 
 
+def everyday_pairs() -> list[tuple[str, str, bool]]:
+    """Ordinary pairs, and whether the texts of each are alike."""
+    path = ROOT / "tests" / "migrations" / "everyday_pairs.jsonl"
+    return [tuple(json.loads(line)) for line in path.read_text("utf-8").splitlines()]
+
+
 def commas(a: Any, b: Any) -> float:
     """Stands for a feature that a user wrote. Pickles refer to it by this module and name."""
     return a.tokens.count(",") - b.tokens.count(",")
@@ -56,10 +62,29 @@ def product_pairs() -> Any:
 
 def outputs(name: str, thing: Any) -> np.ndarray:
     """The numbers that a model, transformer or index gives for some of the pinned pairs."""
-    X: Any = pinned_pairs()[::8]
     if isinstance(thing, pairlens.Index):
         found = thing.match(QUERIES, top=3)
         return np.array([(m.candidate_row, m.score) for own in found for m in own])
+    return _numbers(name, thing, pinned_pairs()[::8])
+
+
+def everyday_outputs(name: str, thing: Any) -> np.ndarray:
+    """The same for the everyday pairs. An index gives its best rows, for queries that have one."""
+    if isinstance(thing, pairlens.Index):
+        held = {found.candidate for found in thing.match(QUERIES[:1], top=64)[0]}
+        queries = [a for a, b, is_alike in everyday_pairs() if is_alike and b in held]
+        return np.array([own[0].candidate_row for own in thing.match(queries, top=1)])
+    return _numbers(name, thing, [(a, b) for a, b, _ in everyday_pairs()])
+
+
+def opened(path: Path) -> Any:
+    """What a pinned file holds."""
+    if path.suffix == ".pairlens":
+        return pairlens.load(path)
+    return pickle.loads(lzma.decompress(path.read_bytes()))
+
+
+def _numbers(name: str, thing: Any, X: Any) -> np.ndarray:
     if "records" in name:
         X = product_pairs().X
     elif "answer" in name:
@@ -86,7 +111,8 @@ def interface() -> dict[str, Any]:
             has_constructor = not is_result or name in ("Feature", "Index")
             names[path] = parameters(thing) if has_constructor else None
             for field in dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else ():
-                names[f"{path}.{field.name}"] = None
+                if not field.name.startswith("_"):
+                    names[f"{path}.{field.name}"] = None
             for key, member in inspect.getmembers(thing) if inspect.isclass(thing) else ():
                 inner = getattr(member, "fget", None) or getattr(member, "func", member)
                 is_ours = str(getattr(inner, "__module__", "")).startswith("pairlens")
@@ -221,6 +247,14 @@ def _record_models() -> None:
     np.savez_compressed("outputs.npz", **recorded)
 
 
+def _record_everyday_outputs() -> None:
+    recorded = {}
+    for name in np.load("outputs.npz"):
+        if "features" not in name:  # whose columns features.npz holds
+            recorded[name] = everyday_outputs(name, opened(Path(name))).astype(np.float32)
+    np.savez_compressed("everyday.npz", **recorded)
+
+
 def _record_results() -> None:
     Path("results.xz").write_bytes(lzma.compress(pickle.dumps(results())))
 
@@ -244,12 +278,14 @@ def record() -> None:
         if not Path(file).exists():
             write()
     _record_models()
+    if not Path("everyday.npz").exists():
+        _record_everyday_outputs()
 
 
 if __name__ == "__main__":
     import contextlib
 
-    from scripts import pin_release  # so that a pickle names this module, and not __main__
+    from scripts.release import pin_release  # so that a pickle names it, and not __main__
 
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("folder", type=Path)

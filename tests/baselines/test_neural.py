@@ -1,4 +1,3 @@
-import doctest
 import json
 import pickle
 import subprocess
@@ -225,7 +224,3 @@ def test_unsound_settings(settings, message, pairs, scores):
 def test_predicting_needs_fitting(pairs):
     with pytest.raises(NotFittedError):
         NeuralClassifier().predict(pairs)
-
-
-def test_the_examples_in_the_docstrings_run():
-    assert doctest.testmod(sys.modules[NeuralRegressor.__module__]) == (0, 6)

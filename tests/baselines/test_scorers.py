@@ -95,5 +95,5 @@ def test_a_baseline_is_not_saved_as_a_model_file(tmp_path):
 
 def test_negation_weight_sees_a_negation_that_is_a_phrase():
     pair = [("The bread contains gluten.", "The bread is free of gluten.")]
-    plain, wary = (baselines.MeanVector(negation_weight=w).predict(pair).item() for w in (0, 0.5))
+    plain, wary = (MeanVector(negation_weight=w).predict(pair).item() for w in (0, 0.5))
     assert wary == pytest.approx(plain / 2)

@@ -23,6 +23,8 @@ NEW_DEFAULTS = {
 def test_every_public_name_and_parameter_stays(release):
     now = pin_release.interface()["names"]
     for name, then in json.loads((release / "interface.json").read_text("utf-8"))["names"].items():
+        if "._" in name:  # 0.2.0 also listed the private fields of its results
+            continue
         assert name in now
         for place, (parameter, kind, default) in enumerate(then or ()):
             own = {entry[0]: entry for entry in now[name]}[parameter]

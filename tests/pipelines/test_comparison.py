@@ -137,7 +137,7 @@ def test_sampled_values_are_exact_for_games_of_pairs():
 
 
 def test_sampled_values_are_close_to_the_exact_ones(pairs, scores):
-    model = pairlens.SimilarityRegressor("classic,facts", members=["svm", "xgboost"]).fit(
+    model = pairlens.SimilarityRegressor("classic,leftovers", members=["svm", "xgboost"]).fit(
         pairs, scores
     )
     result = compare(A, B, model=model)

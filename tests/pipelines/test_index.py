@@ -154,7 +154,6 @@ def test_a_failed_save_leaves_the_old_file(saved, monkeypatch):
     [
         (lambda m, a: m.update(format_version=2), "newer"),
         (lambda m, a: m.update(next_id=7), "next id"),
-        (lambda m, a: m["tables"].update(intent="0"), "needs a table"),
         (lambda m, a: a["numbers"].fill(9), "do not fit"),
         (lambda m, a: a["analysis/form"].fill(10**6), "out of range"),
         (lambda m, a: a["analysis/head"].fill(0), "loops"),
@@ -169,6 +168,18 @@ def test_a_file_is_checked_even_if_its_checksum_fits(saved, change, message):
     write_archive(saved, manifest, arrays)
     with pytest.raises(PairlensError, match=message):
         Index.load(saved)
+
+
+def test_an_analysis_from_other_tables_is_made_again_from_the_texts(saved):
+    before = Index.load(saved)
+    with saved.open("rb") as file:
+        manifest, arrays = read_archive(file)
+    manifest["tables"]["tables"] = "0"
+    arrays["analysis/form"].fill(0)
+    arrays["sketches/vectors"].fill(0)
+    write_archive(saved, manifest, arrays)
+    queries = before.candidates
+    assert Index.load(saved).match(queries).to_dict() == before.match(queries).to_dict()
 
 
 def test_other_files_are_named_for_what_they_are(saved):
