@@ -8,7 +8,7 @@ from pairlens._cli import console
 from pairlens._cli.options import Encoding, Json, Markup, Model, Report, Vectors
 from pairlens._runtime.errors import InputError
 
-_DOCUMENT = "Plain text, Markdown, docx or PDF; - for text on standard input."
+_DOCUMENT = "Plain text, Markdown, HTML, docx or PDF; - for text on standard input."
 DIFFERENT = 3  # the exit status under --check
 
 
@@ -40,7 +40,7 @@ def diff(
         raise InputError("Only one of OLD and NEW can be standard input.")
     rater = Rater(as_model(model, vectors), positive)
     check_output(html, [old, new, model, *rater.model.vector_files()])
-    blocks = [read_document(path, encoding, markup) for path in (old, new)]
+    blocks = [read_document(old, encoding, markup, new), read_document(new, encoding, markup, old)]
     names = ["standard input" if path == "-" else path for path in (old, new)]
     result = compare_documents(blocks[0], blocks[1], rater, names)
     if html:

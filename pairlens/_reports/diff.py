@@ -105,6 +105,8 @@ def flag_words(flag: Mapping[str, Any]) -> str:
     if flag["kind"] in ("section", "list"):
         old, new = (_quoted(words) if words else "no heading" for words in (flag["a"], flag["b"]))
         return f"it stood under {old}, and now stands under {new}"
+    if flag["kind"] == "note":
+        return f"the mark of {_quoted(flag['a'])} now follows other words"
     if flag["a"] and flag["b"]:
         return f"{_quoted(flag['a'])} became {_quoted(flag['b'])}"
     return f"{_quoted(flag['a'])} was removed" if flag["a"] else f"{_quoted(flag['b'])} was added"

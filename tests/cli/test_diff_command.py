@@ -61,6 +61,18 @@ def test_check_fails_for_what_is_changed_added_or_removed(run, new, status):
     run("diff", "old.txt", "new.txt", *QUICK, "--check", status=status)
 
 
+def test_standard_input_is_read_like_the_other_version(run):
+    for name in ("old.txt", "old.md"):
+        Path(name).write_text("# Fees\n\nPay *now*.")
+        run("diff", name, "-", *QUICK, "--check", stdin="# Fees\n\nPay *now*.")
+
+
+def test_words_between_tildes_in_plain_text_are_compared(run):
+    for name, days in (("old.txt", 30), ("new.txt", 60)):
+        Path(name).write_text(f"~~ Pay within {days} days ~~")
+    run("diff", "old.txt", "new.txt", *QUICK, "--check", status=3)
+
+
 def test_text_cannot_style_or_steer_the_terminal(run):
     Path("old.txt").write_text("Hello.")
     shown = run("diff", "old.txt", "-", *QUICK, stdin="Hello.\n\n[red]x[/red] \x1b]0;title\x07").out

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from pairlens import PairlensError, PairlensWarning
 from pairlens._io.documents import read_document
+from pairlens._io.documents.notation import unread
 
 CLAUSES = [
     f"{n}. The tenant of flat {n} pays the rent on the first day of each month, and keeps the "
@@ -37,7 +38,7 @@ def write_pdf(path, pages):
         for lines in pages:
             figure = Figure((8, 11))
             if lines is None:
-                figure.figimage([[0, 1], [1, 0]])
+                figure.figimage([[0, 1] * 9, [1, 0] * 9] * 9)
             for place, line in enumerate(lines or []):
                 figure.text(0.1, 0.95 - place / 60, line, size=10, weight="medium")
             file.savefig(figure)
@@ -71,6 +72,69 @@ def test_html_gives_its_visible_text_and_its_links(tmp_path):
         "<table><tr><td>Rent</td><td>&pound;5</td></tr></table>"
     )
     assert texts(path, "html") == ["Fees", "See [the list](/f).", "Rent | £5"]
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ("<p>May <del>not</del> <s>ever</s> go", ["May ~~not~~ ~~ever~~ go"]),
+        ("<p>10<sup>6</sup> by the 1<sup>st</sup>, CO<sub>2</sub>", ["10⁶ by the 1st, CO₂"]),
+        ("<p>By <time>noon</time>, <my-name>Ann</my-name>.<p>Go.", ["By noon, Ann.", "Go."]),
+        ("<p>May <i hidden>not</i> <b style='display: none'>ever</b> go", ["May go"]),
+        ("<p hidden>No.<p>Yes.<template><p>No.</p></template>", ["Yes."]),
+        ("<style>.a { text-decoration: line-through }</style><u class='b a'>No</u>", ["~~No~~"]),
+        (
+            "<style>#a{display:none} @media print{#b{display:none}}</style><p id=b>A<p id=a>B",
+            ["A"],
+        ),
+        (
+            "<style>.a { display: none } .a.open { display: block }</style><p class='a open'>A",
+            ["A"],
+        ),
+        (
+            "<ol type=a start=2><li><p>Pay.<li>Go.<ul><li>Now.</ul></ol>",
+            ["b. Pay.", "c. Go.", "Now."],
+        ),
+        ("<input type=checkbox checked>Pets, <input value=2>", ["☒ Pets, 2"]),
+        ("In <select><option>30<option selected>90</select> days", ["In 90 days"]),
+        ("<img src=a.png alt=Seal>", [f"{unread('an image', b'a.png')} Seal"]),
+        ("<math><mfrac><mi>a</mi><msup><mi>b</mi><mn>2</mn></msup></mfrac></math>", ["⟦(a)/(b²)⟧"]),
+        ("<table><tr><td><td><p>yes<tr><td>no<td></table>", ["| yes", "no |"]),
+    ],
+)
+def test_html_is_read_as_a_browser_shows_it(tmp_path, html, expected):
+    (path := tmp_path / "terms.html").write_text(html, "utf-8")
+    assert texts(path) == expected
+
+
+def test_plain_text_keeps_its_marks(tmp_path):
+    lines = ["> half", "a *b* c", "# of days: 5", "x_y_ &amp; `z`", "%PDF-1.7 is a format."]
+    (path := tmp_path / "terms.txt").write_text("\n~~~~~~\n".join(lines))
+    assert texts(path) == lines
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        (">50% agree.\n\n> They said so.", [">50% agree.", "They said so."]),
+        ("Pay a*b + c*d, *now*.", ["Pay a*b + c*d, now."]),
+        ("~~~~\n\nPay.\n\nGo.", ["~~~~", "Pay.", "Go."]),
+        ("1. Pay.\n1. Go.\n\nThen:\n\n1. Rest.", ["1. Pay.", "2. Go.", "Then:", "1. Rest."]),
+    ],
+)
+def test_markdown_loses_no_sign_that_means_something(tmp_path, markdown, expected):
+    (path := tmp_path / "terms.md").write_text(markdown)
+    assert texts(path) == expected
+
+
+def test_front_matter_and_comments_are_no_part_of_the_body(tmp_path):
+    (path := tmp_path / "terms.md").write_text("---\na: 1\n---\nPay.\n<!-- b\n\nc --> Go.")
+    assert [(block.text, block.role) for block in read_document(path, None, None)] == [
+        ("a: 1", "front matter"),
+        ("Pay.", "body"),
+        ("<!-- b c -->", "comment"),
+        ("Go.", "body"),
+    ]
 
 
 def test_a_docx_gives_its_numbers_tables_and_footer(docx, tmp_path):
@@ -120,7 +184,8 @@ def test_a_scan_is_refused_and_a_scanned_page_is_named(pypdf, tmp_path):
     with pytest.raises(PairlensError, match=r"scan\.pdf has no text layer.*OCR"):
         texts(write_pdf(tmp_path / "scan.pdf", [None]))
     with pytest.warns(PairlensWarning, match="page 2: a picture"):
-        assert texts(write_pdf(tmp_path / "mixed.pdf", [CLAUSES[:1], None])) == CLAUSES[:1]
+        clause, picture = texts(write_pdf(tmp_path / "mixed.pdf", [CLAUSES[:1], None]))
+    assert (clause, picture[:9]) == (CLAUSES[0], "[an image")
 
 
 def test_a_pdf_with_a_password_says_so(pypdf, tmp_path):

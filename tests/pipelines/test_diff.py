@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pairlens
-from pairlens.pipelines._diff import likeness, pairing
+from pairlens.pipelines._diff import exact, likeness, pairing
 
 CLAUSES = [
     "The tenant pays the rent on the first day of each month.",
@@ -275,6 +275,22 @@ def test_a_value_in_another_column_is_a_change(cells):
     table = "| Plan | Basic | Pro |\n|---|---|---|\n| Support by phone | {} | {} |"
     found = rows(table.format(*cells), table.format(*cells[::-1]))
     assert [own[0] for own in found] == ["same", "changed"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kind"),
+    [
+        ("Signed: [an image 3fa9c1ab]", "Signed: [an image 3fa9c1ac]", "object"),
+        ("The dose is ⟦w/n⟧ a day.", "The dose is ⟦n/w⟧ a day.", "formula"),
+        ("Pets: ☒ yes ☐ no", "Pets: ☐ yes ☒ no", "symbol"),
+        ("It is sold by the m² here.", "It is sold by the m³ here.", "symbol"),
+        ("Pay. [footnote: If asked.] Go.", "Pay. Go. [footnote: If asked.]", "note"),
+    ],
+)
+def test_what_is_not_words_cannot_be_reworded(old, new, kind):
+    assert [own[0] for own in rows(old, new)] == ["changed"]
+    assert kind in [flag.kind for flag in exact.exact_flags(old, new)]
+    assert not [*exact.exact_flags(f"Note this. {old}", f"Please note. {old}")]
 
 
 def test_a_model_of_records_is_refused():

@@ -1,7 +1,7 @@
 """Join lines into paragraphs, whether the text was wrapped or has a paragraph on each line."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -71,15 +71,17 @@ def _starts_paragraph(line: str, after: str, width: int | None, by_lines: bool) 
     return by_lines and has_room and (width is None or not after[0].islower())
 
 
-def paragraphs_of(run: Sequence[str], width: int | None, by_lines: bool) -> Iterator[Block]:
+def paragraphs_of(
+    run: Sequence[str], width: int | None, by_lines: bool, seen: Callable[[str], str] = str
+) -> Iterator[Block]:
     """Cut a run of stripped lines, of which none is blank, at each list item and numbered clause.
 
     `by_lines` says that the document has no blank lines between its paragraphs, so that a line
-    which is not full ends one too.
+    which is not full ends one too. `seen` gives a line as it stood on the page.
     """
     starts = [
         place
-        for place, pair in enumerate(pairwise(run), 1)
+        for place, pair in enumerate(pairwise(map(seen, run)), 1)
         if _starts_paragraph(*pair, width, by_lines)
     ]
     for first, last in pairwise([0, *starts, len(run)]):

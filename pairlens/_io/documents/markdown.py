@@ -1,24 +1,40 @@
-"""The paragraphs of Markdown, and of plain text, which is read in the same way."""
+"""The paragraphs of Markdown."""
 
 import re
 from functools import cache
 from typing import Any
 
-from pairlens._io.documents.lines import (
-    FRONT_MATTER,
-    Block,
-    one_line,
-    paragraphs_of,
-    table_row,
-    wrap_width,
-)
+from pairlens._io.documents.lines import COMMENT, FRONT_MATTER, Block, one_line, table_row
+from pairlens._io.documents.plain import lines_of, paragraphs_of_runs
 
 _FRONT_MATTER = re.compile(r"---\n([\w-]+:.*\n(?:.+\n)*?)(?:---|\.\.\.)(?:\n|\Z)")
 _MARKS = re.compile(r"[*_`\\&]")
-# Neither "2*3*4" nor a redaction, "[***]", is emphasis, and "\\server" escapes nothing.
-_LITERAL = re.compile(r"(?<=\d)\*+(?=\d)|(?<=\[)\*+(?=\])|\\\\")
+# Neither a product, "a*b", nor a redaction, "[***]", is emphasis, and "\\server" escapes nothing.
+_LITERAL = re.compile(r"(?<=[^\W_]|\))\*(?=[^\W_]|\()|(?<=\d)\*+(?=\d)|(?<=\[)\*+(?=\])|\\\\")
+# ">50%" and ">= 5" compare, and quote nothing.
+_COMPARISON = re.compile(r"(?m)^([ >]*?)>(?=[\d=$£€¥]|[-.]\d| \d[\d.,]* ?%)")
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
-_LONGEST_RUN = 15  # lines; where runs are longer than this on average, blank lines part sections
+_ALL_BOLD = re.compile(r"(\*\*|__)(?:(?!\1).)+\1")
+_ITEM_NUMBER = re.compile(r"1(?=[.)] )")
+
+
+def _comment_rule(state: Any, start: int, end: int, is_probe: bool) -> bool:
+    """Of all blocks of HTML, only comments are set apart."""
+    from markdown_it.rules_block import html_block
+
+    is_comment = state.src.startswith("<!--", state.bMarks[start] + state.tShift[start])
+    return is_comment and html_block(state, start, end, is_probe)
+
+
+def _fence_rule(state: Any, start: int, end: int, is_probe: bool) -> bool:
+    """A fence that nothing closes is a line across the page, and does not swallow the rest."""
+    from markdown_it.rules_block import fence
+
+    first = state.bMarks[start] + state.tShift[start]
+    opening = state.src[first : first + 3]
+    if opening not in ("```", "~~~") or state.src.find(opening, state.eMarks[start]) < 0:
+        return False
+    return fence(state, start, end, is_probe)
 
 
 @cache
@@ -29,8 +45,11 @@ def _parser() -> Any:
     """
     from markdown_it import MarkdownIt
 
-    rules = "blockquote fence heading hr lheading table backticks emphasis entity escape"
-    return MarkdownIt("zero", {"maxNesting": 100}).enable(rules.split())
+    rules = "blockquote fence heading hr html_block lheading table backticks emphasis entity escape"
+    parser = MarkdownIt("zero", {"maxNesting": 100, "html": True}).enable(rules.split())
+    for name, rule in (("html_block", _comment_rule), ("fence", _fence_rule)):
+        parser.block.ruler.at(name, rule, {"alt": ["paragraph", "blockquote"]})
+    return parser
 
 
 def _without_marks(text: str) -> str:
@@ -40,17 +59,35 @@ def _without_marks(text: str) -> str:
     return one_line("".join(token.content for token in _parser().parseInline(guarded)[0].children))
 
 
-def markdown_blocks(text: str) -> list[Block]:
-    """Front matter and a block of code are one paragraph each.
+def _paragraph(block: Block) -> Block:
+    is_bold = bool(_ALL_BOLD.fullmatch(block.text))
+    return block._replace(text=_without_marks(block.text), is_bold=is_bold)
 
-    >>> [block.text for block in markdown_blocks("# Fees\\n1. Pay **on\\n   time**.\\n2. Be kind.")]
+
+def _counted_up(blocks: list[Block]) -> list[Block]:
+    """A list whose items are all written "1." is shown as 1, 2, 3."""
+    counted, count = [], 0
+    for block in blocks:
+        if _ITEM_NUMBER.match(block.text) and not block.is_heading:
+            count += 1
+            block = block._replace(text=f"{count}{block.text[1:]}")
+        elif not block.is_item:
+            count = 0
+        counted.append(block)
+    return counted
+
+
+def markdown_blocks(text: str) -> list[Block]:
+    """Front matter, a comment and a block of code are one paragraph each.
+
+    >>> [block.text for block in markdown_blocks("# Fees\\n1. Pay **on\\n   time**.\\n1. Be kind.")]
     ['Fees', '1. Pay on time.', '2. Be kind.']
     """
-    text = re.sub(r"\r\n?|[\f\v\x85\u2028\u2029]", "\n", text).replace("\xa0", " ")
-    text = re.sub(r"(?m)^[^\S\n]+$", "", text)
+    text = "\n".join(lines_of(text))
     parts: list[Block | list[str]] = []  # a list is a run of lines
     if front := _FRONT_MATTER.match(text):
         parts, text = [Block(one_line(front[1]), role=FRONT_MATTER)], text[front.end() :]
+    text = _COMPARISON.sub(r"\1\\>", text)
     lines, tokens = text.split("\n"), list[Any]()
     _parser().block.parse(text, _parser(), {}, tokens)
     for place, token in enumerate(tokens):
@@ -58,19 +95,15 @@ def markdown_blocks(text: str) -> list[Block]:
             title = _without_marks(one_line(tokens[place + 1].content))
             parts.append(Block(title, is_heading=True, level=int(token.tag[1])))
         elif token.type == "fence":
-            parts.append(Block(one_line(f"{token.info} {token.content}")))
+            code = re.sub(r"(?m)^([ >]*)\\>", r"\1>", token.content)
+            parts.append(Block(one_line(f"{token.info} {code}"), is_literal=True))
+        elif token.type == "html_block":
+            comment, end, rest = token.content.partition("-->")
+            parts += [Block(one_line(comment + end), role=COMMENT), [rest.strip()]]
         elif token.type == "tr_open":  # the parser would drop the cells that the header lacks
-            row = lines[token.map[0]].lstrip("> ").strip().removeprefix("|").removesuffix("|")
-            parts.append(table_row([_without_marks(cell) for cell in _CELL_EDGE.split(row)]))
+            row = re.sub(r"^(?: *>(?=[ >|]))*", "", lines[token.map[0]]).strip()
+            cells = _CELL_EDGE.split(row.removeprefix("|").removesuffix("|"))
+            parts.append(table_row([*map(_without_marks, cells)]))
         elif token.type == "paragraph_open":
             parts.append([line.strip() for line in tokens[place + 1].content.split("\n")])
-    runs = [own for part in parts if isinstance(part, list) and (own := [*filter(None, part)])]
-    by_lines = len(parts) == 1 or sum(map(len, runs)) > _LONGEST_RUN * len(runs)
-    width, blocks = wrap_width(runs), []
-    for part in parts:
-        if isinstance(part, Block):
-            blocks.append(part)
-        else:
-            found = paragraphs_of([*filter(None, part)], width, by_lines)
-            blocks += [block._replace(text=_without_marks(block.text)) for block in found]
-    return [block for block in blocks if block.text]
+    return _counted_up(paragraphs_of_runs(parts, _paragraph))

@@ -9,6 +9,7 @@ from pairlens._meaning.flags import Flag, Span
 from pairlens._models.rating import Rater
 from pairlens._runtime.errors import InputError, InputTypeError
 from pairlens._runtime.file_arguments import check_arguments
+from pairlens.pipelines._diff.exact import exact_flags, with_exact_flags
 from pairlens.pipelines._diff.judging import find_changes
 from pairlens.pipelines._diff.links import without_targets
 from pairlens.pipelines._diff.numbering import Renumbering
@@ -40,7 +41,8 @@ def compare_documents(
     for group in paired:
         if [old.keys[i] for i in group.old] != [new.keys[j] for j in group.new]:
             a, b = old.wording(group.old), new.wording(group.new)
-            if key_of(a.text) != key_of(b.text):
+            # A number may start a paragraph in one version, and stand inside one in the other.
+            if key_of(a.text) != key_of(b.text) and a.written.split() != b.written.split():
                 edited[group] = a, b
     renumbering = Renumbering(
         (old.blocks, new.blocks),
@@ -56,6 +58,11 @@ def compare_documents(
     words = {group: [*map(without_targets, versions)] for group, versions in edited.items()}
     texts = [(a.text, b.text) for a, b in words.values()]
     scores = dict(zip(edited, paragraph_scores(rater, texts), strict=True))
+
+    for group in paired:
+        old_text, new_text = old.text(group.old) or "", new.text(group.new) or ""
+        if old_text != new_text and (exact := [*exact_flags(old_text, new_text)]):
+            flags[group] = with_exact_flags(flags.get(group, []), exact)
 
     def paragraph(group: Group) -> Paragraph:
         status = "same" if all(group) else "removed" if group.old else "added"

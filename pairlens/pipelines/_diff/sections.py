@@ -20,12 +20,16 @@ def _shared_levels(
     A PDF marks no headings, and its outline must not differ from that of its docx for that reason.
     """
     old_levels, new_levels = [*old.levels], [*new.levels]
-    for group in groups:
-        if len(group.old) != 1 or len(group.new) != 1:
-            continue
+    for group in filter(all, groups):
         i, j = group.old[0], group.new[0]
         known = [level for level in (old_levels[i], new_levels[j]) if level is not None]
-        if old.blocks[i].role != BODY or new.blocks[j].role != BODY:
+        # What only one version cuts off from a paragraph is no heading, whatever it looks like.
+        is_recut = len(group.old) != len(group.new)
+        for levels, members in ((old_levels, group.old), (new_levels, group.new)):
+            for k in members[1:]:
+                levels[k] = None if levels[k] == INFERRED else levels[k]
+        is_in_body = old.blocks[i].role == new.blocks[j].role == BODY
+        if not is_in_body or (is_recut and known == [INFERRED] and not old.markers[i].label):
             old_levels[i] = new_levels[j] = None
         elif known and (len(known) == 1 or INFERRED in known):
             old_levels[i] = new_levels[j] = min(known)
