@@ -125,7 +125,8 @@ def test_an_old_pickle_explains_and_can_be_fitted_again(release, name, pairs, sc
     total = result.score if result.label is None else result.probabilities[result.label]
     assert result.base + sum(result.contributions.values()) == pytest.approx(total)
     y = scores if result.label is None else answers
-    assert len(clone(model).fit(pairs[:30], y[:30]).predict(pairs[:3])) == 3
+    rows = slice(None if getattr(model, "min_precision", None) else 30)  # which needs more labels
+    assert len(clone(model).fit(pairs[rows], y[rows]).predict(pairs[:3])) == 3
 
 
 def test_an_old_pickle_keeps_its_fitted_members():
