@@ -102,9 +102,11 @@ def _gist(paragraph: Paragraph) -> str:
         count = "1 link" if len(flags) == 1 else f"{len(flags)} links"
         return f"{count} in: {_opening(paragraph['new'])}"
     if flags:
-        first = next(flag for flag in flags if flag["kind"] != "link")
+        # The longest flag tells most; a doubt speaks only if there is no flag.
+        telling = [x for x in paragraph["flags"] if x["kind"] != "link"] or paragraph["doubts"]
+        longest = max(telling, key=lambda flag: len(flag["a"] + flag["b"]))
         more = f", and {len(flags) - 1} more" if flags[1:] else ""
-        return diff.flag_words(first) + more
+        return diff.flag_words(longest) + more
     text = paragraph["new"] or paragraph["old"]
     return "the heading" if text == paragraph["heading"] else _opening(text)
 

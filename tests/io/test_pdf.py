@@ -127,6 +127,12 @@ def test_a_line_is_read_as_it_is_seen(read, content, text):
     assert read(content) == [text]
 
 
+def test_white_text_is_marked_unless_it_has_a_background(read):
+    words = at(72, 700, "may") + "1 g " + at(96, 700, "not")
+    assert read(words) == ["may [in white: not]"]
+    assert read(f"0.5 g 60 690 200 30 re f 0 g {words}") == ["may not"]
+
+
 def test_a_cell_that_stands_lower_is_no_subscript(read):
     assert read(at(72, 700, "Monthly rent") + at(200, 695, "900")) == ["Monthly rent 900"]
 

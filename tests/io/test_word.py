@@ -103,6 +103,7 @@ ENTRIES = val("listEntry", "30 days") + val("listEntry", "90 days")
         ([field('HYPERLINK "https://a.example" \\l "b"', r("it"))], "[it](https://a.example#b)"),
         ([f'<w:fldSimple w:instr="HYPERLINK /a">{r("it")}</w:fldSimple>'], "[it](/a)"),
         ([field("HYPERLINK \\l _Toc12", r("Fees ") + field("PAGEREF _Toc12", r("3")))], "Fees"),
+        (["may ", r("not", val("color", "FFFFFF"))], "may [in white: not]"),
         (["clause ", field("REF _Ref1 \\r", r("4.2"))], "clause 4.2"),
         ([field("FORMCHECKBOX", form=f"<w:checkBox>{val('default', 1)}</w:checkBox>")], "☒"),
         (
@@ -143,6 +144,11 @@ def test_what_was_deleted_is_gone_and_a_deleted_mark_joins_two_paragraphs(read):
     row = f"<w:tr><w:trPr><w:del/></w:trPr><w:tc>{p('Cell')}</w:tc></w:tr>"
     body = p("You may ", f"<w:del>{box}</w:del>", properties="<w:rPr><w:del/></w:rPr>")
     assert read(f"{body}{p('go.', box)}<w:tbl>{row}</w:tbl>") == ["You may go.", "In a box."]
+
+
+def test_a_field_that_is_never_closed_hides_nothing(read):
+    begin = r('<w:fldChar w:fldCharType="begin"/>')
+    assert read(p(begin, "Pay.") + p(field("REF a", r("Go.")))) == ["Pay.", "Go."]
 
 
 def test_a_note_stands_where_its_mark_is(read):

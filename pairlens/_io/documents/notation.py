@@ -18,6 +18,7 @@ OBJECT = re.compile(r"\[an? [a-z ]{3,30} [0-9a-f]{8}\]")  # as `unread` writes i
 FORMULA_START, FORMULA_END = "⟦", "⟧"
 FORMULA = re.compile("⟦[^⟦⟧]*⟧")
 SCRIPT = re.compile(r"[⁰¹²³⁴-⁾ⁿⁱ₀-₎]+")
+WHITE = re.compile(r"\[in white: [^\[\]]*\]")
 #: A note stands where its mark is.
 NOTE = re.compile(r"\[(?:foot|end)note: (?:[^\[\]]|\[[^\[\]]*\])*\]")
 
@@ -70,6 +71,7 @@ class Run(NamedTuple):
     script: str = ""  # RAISED or LOWERED
     is_struck: bool = False
     link: str = ""  # its target
+    is_white: bool = False  # on white paper, as far as can be told
 
 
 def _enclosed(before: str, text: str, after: str, inner: str | None = None) -> str:
@@ -100,8 +102,10 @@ def written(runs: Iterable[Run]) -> str:
     """
     parts = []
     filled = (run for run in runs if run.text)
-    for (is_struck, target), alike in groupby(filled, lambda run: (run.is_struck, run.link)):
+    for (is_struck, target, is_white), alike in groupby(filled, lambda run: run[2:]):
         text = _with_scripts(alike)
+        if is_white:  # something dark may lie behind it after all, so it is not left out
+            text = _enclosed("[in white: ", text, "]")
         if target and not is_struck and text.strip() != target:
             text = _enclosed("[", text, f"]({_link_target(target)})")
         parts.append(_enclosed("~~", text, "~~") if is_struck else text)

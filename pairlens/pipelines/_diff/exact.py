@@ -5,11 +5,17 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from pairlens._io.documents.notation import FORMULA, NOTE, OBJECT, SCRIPT, STRUCK, TICK_BOX
+from pairlens._io.documents.notation import FORMULA, NOTE, OBJECT, SCRIPT, STRUCK, TICK_BOX, WHITE
 from pairlens._meaning.flags import Flag
 from pairlens.pipelines._diff.pairing import equal_runs, unequal_runs
 
-_KINDS = (("object", OBJECT), ("formula", FORMULA), ("symbol", TICK_BOX), ("symbol", SCRIPT))
+_KINDS = (
+    ("object", OBJECT),
+    ("object", WHITE),
+    ("formula", FORMULA),
+    ("symbol", TICK_BOX),
+    ("symbol", SCRIPT),
+)
 _WORD = re.compile(r"\w+")
 
 

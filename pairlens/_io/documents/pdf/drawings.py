@@ -9,6 +9,7 @@ _THIN = 2.5  # points; a thinner shape is a rule
 _BULLET = 6.5  # points, at most
 _TICK_BOX = 20  # points, at most
 _NEAR = 3  # points between the paths of one drawing
+_MOST_DRAWINGS = 150  # on a page; more are the parts of one, such as a map
 _STRIKE_REACH = 0.16  # of a glyph's size, by which a strike may miss its middle
 _STRUCK_SHARE = 0.8  # of a rule that must run through text. A form's line may touch a value
 
@@ -78,8 +79,20 @@ def _item(paths: list[Path], box: Box) -> Item:
     return Item(unread("a drawing", repr(shapes).encode()), box)
 
 
+def _mark_white(page: Page, finder: GlyphFinder) -> None:
+    white = {place for place, glyph in enumerate(page.glyphs) if glyph.lightness == 1}
+    if not white:
+        return
+    fills = (Box.around(path.points) for path in page.paths if path.fill not in (None, 1))
+    for box in (*fills, *(image.box for image in page.images)):
+        white.difference_update(finder.places(box))
+    for place in white:
+        page.glyphs[place].is_white = True
+
+
 def drawings(page: Page, finder: GlyphFinder) -> list[Item]:
-    """Also marks the glyphs that are struck through."""
+    """Also marks the glyphs that are struck through, or white on white."""
+    _mark_white(page, finder)
     groups: list[list[Path]] = []
     boxes: list[Box] = []
     for path in page.paths:
@@ -94,4 +107,7 @@ def drawings(page: Page, finder: GlyphFinder) -> list[Item]:
         else:
             groups.append([path])
             boxes.append(box)
+    if len(groups) > _MOST_DRAWINGS:
+        whole = Box.around([corner for box in boxes for corner in box.corners])
+        return [_item([path for group in groups for path in group], whole)]
     return [*map(_item, groups, boxes)]

@@ -37,10 +37,15 @@ class Glyph:
     size: float
     direction: Point = (1.0, 0.0)  # of length 1
     is_bold: bool = False
-    is_pale: bool = False
+    lightness: float = 0  # from 0 for black to 1 for white
     is_margin: bool = False  # the file tags it as a header or a footer
     is_struck: bool = False
+    is_white: bool = False  # with nothing behind it
     link: str = ""
+
+    @property
+    def is_pale(self) -> bool:
+        return self.lightness > 0.6
 
     @property
     def middle(self) -> Point:

@@ -19,7 +19,6 @@ from pairlens._io.documents.symbols import symbol, symbol_font
 
 #: The key that the caller sets in each layer (optional content group) that is switched off.
 SWITCHED_OFF = "SwitchedOff"
-_PALE = 0.6  # the lightness from which a colour is pale
 _USUAL_WIDTH = 0.55  # of a glyph, as a share of the font's size
 _LEVEL = 0.5  # points by which a line may slope and still be level
 
@@ -118,7 +117,7 @@ class _Collector(PDFTextDevice):
                 size=max(height, abs(advance) * stretch / 4),
                 direction=(round(a * turn, 2), round(b * turn, 2)),
                 is_bold="bold" in _font_name(font).lower(),
-                is_pale=_lightness(state[-1].ncolor) > _PALE,
+                lightness=_lightness(state[-1].ncolor),
                 is_margin="Header" in self.tags or "Footer" in self.tags,
             )
             self.page.glyphs.append(glyph)

@@ -56,7 +56,13 @@ class Row:
         last = None
         for word in self.words():
             for glyph in word:
-                run = Run(glyph.text, self._script(glyph, word), glyph.is_struck, glyph.link)
+                run = Run(
+                    glyph.text,
+                    self._script(glyph, word),
+                    glyph.is_struck,
+                    glyph.link,
+                    glyph.is_white,
+                )
                 if last is not None and glyph is word[0]:
                     space = "\t" if _gap(last, glyph) > _TAB else " "
                     runs.append(run._replace(text=space) if run[1:] == runs[-1][1:] else Run(space))

@@ -23,7 +23,9 @@ from pairlens._runtime.errors import InputError, MissingExtraError
 
 _TRACKED = (*DELETED, f"{W}ins", f"{W}moveTo")
 _DEEPEST = 4  # documents inside each other
-_PAGE_WORDS = re.compile(r"(?i)\W*(?:page(?: of)?|of)?\W*")  # what is left of "Page 2 of 9"
+_PAGE_WORDS = re.compile(
+    r"(?i)[-–—/| ]*(?:page(?: of)?|of)?[-–—/| ]*"
+)  # what is left of "Page 2 of 9"
 
 
 def is_docx(path: str) -> bool:

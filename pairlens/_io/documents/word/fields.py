@@ -36,13 +36,18 @@ class Field:
         arguments = self._arguments()
         return arguments[arguments.index(name) + 1] if name in arguments[:-1] else None
 
+    @property
+    def is_transparent(self) -> bool:
+        """Whether the text that now follows is shown. A page number is layout."""
+        is_page_number = self._arguments()[0].upper() in _PAGE_NUMBERS
+        return self.is_at_result and not is_page_number and self._choice() is None
+
     def shown(self, run: Run) -> Run | None:
-        """What a reader gets of a run inside the field. A page number is layout."""
+        """What a reader gets of a run inside the field."""
         name, *arguments = self._arguments()
         if not self.is_at_result:
             self.instruction += run.text  # the result of a field inside the instruction
-            return None
-        if name.upper() in _PAGE_NUMBERS or self._choice() is not None:
+        if not self.is_transparent:
             return None
         self.has_result = True
         if name.upper() == "HYPERLINK" and arguments:

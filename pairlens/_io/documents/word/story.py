@@ -98,6 +98,8 @@ class Story:
     def _end_paragraph(self, paragraph: Any) -> Iterator[Block]:
         text, is_bold, boxes = one_line(written(self._runs)), self._is_bold, self._boxes
         self._runs, self._is_bold, self._boxes = [], True, []
+        # A field that is never closed must not swallow the rest of the document.
+        self._fields = [field for field in self._fields if field.is_transparent]
         label = self._document.numbering.next_label(paragraph)  # an empty one takes a number too
         if text:
             level = self._document.styles.heading_level(paragraph)
@@ -112,7 +114,9 @@ class Story:
             yield from Story(self._document, self._part).blocks(box)
 
     def _write(self, run: Run) -> None:
-        for field in reversed(self._fields):
+        # Text before a field's result is part of its instruction only if another field gives it.
+        is_stray = bool(self._fields) and not self._fields[-1].is_at_result
+        for field in () if is_stray else reversed(self._fields):
             if (shown := field.shown(run)) is None:
                 return
             run = shown
@@ -181,8 +185,16 @@ class Story:
             elif name == "ruby":
                 self._walk(inner, link)
             elif text := self._characters(inner, style.symbol_font):
-                self._write(plain._replace(text=text, script=style.script))
+                is_white = style.is_white and self._is_on_paper(run)
+                self._write(plain._replace(text=text, script=style.script, is_white=is_white))
                 self._is_bold = self._is_bold and (style.is_bold or text.isspace())
+
+    def _is_on_paper(self, run: Any) -> bool:
+        """A table, a text box or a paragraph may have a background."""
+        if next(run.iterancestors(f"{W}tc", f"{W}txbxContent"), None) is not None:
+            return False
+        paragraph = next(run.iterancestors(f"{W}p"))
+        return self._document.styles.of_paragraph(paragraph, "pPr/shd") is None
 
     def _field_mark(self, mark: Any, run: Run | None) -> None:
         kind = mark.get(f"{W}fldCharType")

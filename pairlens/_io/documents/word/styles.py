@@ -17,6 +17,7 @@ class Format(NamedTuple):
     is_hidden: bool
     is_struck: bool
     is_bold: bool
+    is_white: bool  # and the run itself has no background
     script: str
     symbol_font: str | None
 
@@ -90,12 +91,14 @@ class Styles:
         shift = value("position") or ""
         if not script and shift.lstrip("-").isdigit() and abs(int(shift)) >= _LEAST_SHIFT:
             script = RAISED if int(shift) > 0 else LOWERED
+        is_white = (value("color") or "").upper() == "FFFFFF"
         fonts = nearest("rFonts")
         font = "" if fonts is None else fonts.get(f"{W}ascii") or fonts.get(f"{W}hAnsi") or ""
         return Format(
             is_hidden=toggled("vanish"),
             is_struck=toggled("strike") or is_on(value("dstrike")),
             is_bold=toggled("b"),
+            is_white=is_white and nearest("shd") is None and nearest("highlight") is None,
             script=script,
             symbol_font=symbol_font(font),
         )
