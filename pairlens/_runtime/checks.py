@@ -10,6 +10,7 @@ from pairlens._runtime.errors import InputError
 MOST_CHARACTERS = 30_000
 MOST_TOKENS = 5_000
 LARGEST_SCORE = 1e30
+FEWEST_TEXTS_OF_A_WORD = 5  # distinct training texts; a model keeps no trace of a rarer word
 
 
 def as_count(name: str, value: Any, least: int = 1, most: int | None = None) -> int:

@@ -40,10 +40,11 @@ def hub_file(name: str) -> Path:
         return Path(cached)
     try:
         return Path(hf_hub_download(REPOSITORY, name, revision=REVISION))
-    except OSError as error:
+    except Exception as error:  # the hub passes on those of whichever HTTP client it uses
         raise MissingFileError(
-            f"Cannot download {REPOSITORY} from huggingface.co. Put its onnx/model.onnx and "
-            f"tokenizer.json in a folder, and set {FOLDER_VARIABLE} to that."
+            f"Cannot download {REPOSITORY} from huggingface.co ({type(error).__name__}). Try "
+            "again, or put its onnx/model.onnx and tokenizer.json in a folder, and set "
+            f"{FOLDER_VARIABLE} to that."
         ) from error
 
 

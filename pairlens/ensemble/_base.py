@@ -31,6 +31,7 @@ from pairlens.ensemble._fitting import (
 )
 from pairlens.ensemble._folds import as_seed
 from pairlens.ensemble._labels import Labels, as_labels, class_weights
+from pairlens.ensemble._privacy import anonymous
 from pairlens.ensemble._recipes import MEMBERS, Plan, make_plan
 from pairlens.ensemble._settings import as_literals, describe_estimator
 from pairlens.ensemble._thresholds import check_precision, choose_threshold
@@ -160,7 +161,7 @@ class BaseEnsemble(Pickled, BaseEstimator):
                 labels.classes, data.target, held_out, weights, None if threshold else least
             )
         settings = self._settings(plan)
-        background = data.typical(BACKGROUND_ROWS)
+        background = anonymous(data.typical(BACKGROUND_ROWS), fit.keys)
         self._keep(
             Learnt(fit.ensemble, names, labels.classes, threshold, settings, card, background)
         )

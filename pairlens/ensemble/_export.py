@@ -119,8 +119,19 @@ def _tiles(columns: np.ndarray, dtype: type) -> np.ndarray:
     return np.ascontiguousarray(tiled, dtype)
 
 
-def _support_vectors(model: Any) -> SupportVectors:
-    gamma, coef0 = model._gamma, model.coef0  # `gamma` itself may be "scale"
+def _gamma(model: Any, table: np.ndarray | None) -> float:
+    """The kernel's coefficient, by the formulas that scikit-learn documents for its two names."""
+    if model.gamma == "auto":
+        return 1 / model.n_features_in_
+    if model.gamma == "scale":
+        assert table is not None
+        variance = table.var(dtype=np.float64)
+        return 1 / (model.n_features_in_ * variance) if variance else 1.0
+    return model.gamma
+
+
+def _support_vectors(model: Any, table: np.ndarray | None) -> SupportVectors:
+    gamma, coef0 = _gamma(model, table), model.coef0
     shapes = {"rbf": (gamma, 0, 0), "sigmoid": (gamma, coef0, -1), "linear": (1, 0, 1)}
     shapes["poly"] = (gamma, coef0, model.degree) if model.degree else (0, 1, 1)
     weights = model.dual_coef_
@@ -138,11 +149,14 @@ def _support_vectors(model: Any) -> SupportVectors:
     )
 
 
-def export(name: str, model: Any) -> Member:
-    """A member that predicts as `model` does, if its settings are like those of our recipes."""
+def export(name: str, model: Any, table: np.ndarray | None = None) -> Member:
+    """A member that predicts as `model` does, if its settings are like those of our recipes.
+
+    `table` is what it was fitted on. Only an SVM with `gamma="scale"` needs that.
+    """
     classifies = is_classifier(model)
     if hasattr(model, "support_vectors_"):
-        return Member(name, _support_vectors(model), "duels" if classifies else "score")
+        return Member(name, _support_vectors(model, table), "duels" if classifies else "score")
     if hasattr(model, "coef_"):
         intercept = np.atleast_1d(model.intercept_).astype(np.float64)
         weights = np.ascontiguousarray(np.atleast_2d(model.coef_), np.float64)
@@ -160,14 +174,17 @@ def export(name: str, model: Any) -> Member:
 
 
 def export_own(name: str, model: Any, method: str, table: np.ndarray) -> Member | OwnMember:
-    """As arrays, if they give what `method` and `predict` give on `table`; or else as it is."""
+    """As arrays, if they give what `method` and `predict` give; or else as it is.
+
+    `table` is what it was fitted on.
+    """
     own, rows = OwnMember(name, model, method), Inputs(table[:200])
     if type(model).__name__ not in SAVED_CLASSES or type(model) is not saved_class(
         type(model).__name__
     ):
         return own
     try:
-        copied = export(name, model)
+        copied = export(name, model, table)
     except (AttributeError, LookupError, ValueError, TypeError):  # such as for a kernel function
         return own
     n_classes, wanted = len(getattr(model, "classes_", ())), own.respond(rows)

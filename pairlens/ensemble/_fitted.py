@@ -25,11 +25,13 @@ class Inputs(NamedTuple):
     table: np.ndarray
     keys: Ragged | None = None  # each row's sparse features, as hashes
     prior: np.ndarray | None = None  # the outputs of a model to build on
+    origins: Ragged | None = None  # in training: for each key, the two texts that it came from
 
     def take(self, rows: np.ndarray) -> "Inputs":
         """Only these rows."""
         keys = self.keys and take_rows(self.keys, rows)
-        return Inputs(self.table[rows], keys, None if self.prior is None else self.prior[rows])
+        prior = None if self.prior is None else self.prior[rows]
+        return Inputs(self.table[rows], keys, prior, self.origins and take_rows(self.origins, rows))
 
     def dense(self) -> np.ndarray:
         """The table, then the prior's columns."""
@@ -38,11 +40,12 @@ class Inputs(NamedTuple):
 
 def join(parts: Sequence[Inputs]) -> Inputs:
     """The rows of one or more parts, in order."""
-    tables, keys, priors = zip(*parts, strict=True)
+    tables, keys, priors, origins = zip(*parts, strict=True)
     return Inputs(
         np.concatenate(tables),
         keys[0] and concatenate(keys),
         None if priors[0] is None else np.concatenate(priors),
+        origins[0] and concatenate(origins),
     )
 
 

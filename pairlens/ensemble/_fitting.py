@@ -10,6 +10,7 @@ from joblib import parallel_config
 from scipy import sparse
 from sklearn import ensemble
 from sklearn.base import BaseEstimator, clone, is_classifier
+from sklearn.pipeline import Pipeline
 from sklearn.svm import SVC, NuSVC
 from sklearn.utils import get_tags
 from sklearn.utils.metaestimators import available_if
@@ -31,6 +32,7 @@ from pairlens.ensemble._fitted import (
 )
 from pairlens.ensemble._folds import Split, make_folds
 from pairlens.ensemble._linear import find_keys
+from pairlens.ensemble._privacy import anonymous, common_keys
 from pairlens.ensemble._recipes import Plan
 
 
@@ -42,6 +44,23 @@ def _has(estimator: Any, method: str) -> bool:
 
 def _offers(method: str) -> Callable[["Wrapped"], bool]:
     return lambda self: _has(self.estimator, method)
+
+
+def _weight_parameter(estimator: Any) -> str | None:
+    """The name under which `fit` takes the rows' weights. A pipeline's go to its last step."""
+    if isinstance(estimator, Pipeline):
+        step, last = estimator.steps[-1]
+        inner = _weight_parameter(last)
+        return inner and f"{step}__{inner}"
+    return "sample_weight" if has_fit_parameter(estimator, "sample_weight") else None
+
+
+def _fit_weighted(estimator: Any, X: Any, y: np.ndarray, weights: np.ndarray | None) -> Any:
+    # The setting is a thread's own, and under routing a pipeline refuses `step__sample_weight`.
+    with sklearn.config_context(enable_metadata_routing=False):
+        if weights is None:
+            return estimator.fit(X, y)
+        return estimator.fit(X, y, **{_weight_parameter(estimator): weights})
 
 
 @dataclass(frozen=True)
@@ -117,14 +136,14 @@ class Wrapped(BaseEstimator):
         return part.toarray() if hasattr(part, "toarray") else part
 
     def fit(self, X: Any, y: np.ndarray, sample_weight: np.ndarray | None = None) -> Self:
+        self.rows_: Any = slice(None)
         if self.most_rows and len(y) > self.most_rows:
             rows = np.random.default_rng(0).choice(len(y), self.most_rows, replace=False)
             if is_classifier(self):  # a rare class must not go missing
                 rows = np.union1d(rows, np.unique(y, return_index=True)[1])
-            X, y = X[rows], y[rows]
+            X, y, self.rows_ = X[rows], y[rows], rows
             sample_weight = None if sample_weight is None else sample_weight[rows]
-        weights = {} if sample_weight is None else {"sample_weight": sample_weight}
-        self.estimator_ = clone(self.estimator).fit(self._own(X), y, **weights)
+        self.estimator_ = _fit_weighted(clone(self.estimator), self._own(X), y, sample_weight)
         if is_classifier(self):
             self.classes_ = self.estimator_.classes_
         self.advance(1)
@@ -164,10 +183,11 @@ class Fit(NamedTuple):
     members: dict[str, Any]  # the fitted estimators of scikit-learn and XGBoost
     stacker: Any
     held_out: np.ndarray | None  # what the stacker learnt from
+    keys: np.ndarray  # those that the member `words` has a weight for
 
 
 def _usable(name: str, estimator: Any, weighted: bool) -> Any:
-    if weighted and not has_fit_parameter(estimator, "sample_weight"):
+    if weighted and _weight_parameter(estimator) is None:
         raise InputError(
             f"The member {name!r} takes no sample_weight or class_weight. Leave one of them out."
         )
@@ -195,7 +215,9 @@ def make_stacker(plan: Plan, data: Examples) -> Any:
 
 def fit_stacker(plan: Plan, data: Examples, responses: np.ndarray) -> Member | OwnMember:
     """A stacker alone, from the members' responses to rows that they never saw."""
-    fitted = make_stacker(plan, data).fit(responses, data.scaled_target(plan), **data.fit_options())
+    fitted = _fit_weighted(
+        make_stacker(plan, data), responses, data.scaled_target(plan), data.weights
+    )
     return _export_stacker(plan, fitted, responses)
 
 
@@ -212,10 +234,9 @@ def _method(estimator: Any) -> str:
 
 
 def _with_keys(dense: np.ndarray, X: Inputs) -> tuple[Any, np.ndarray]:
-    """One sparse matrix: the dense columns, then a column for each key that comes twice or more."""
+    """One sparse matrix: the dense columns, then a column for each common key."""
     assert X.keys is not None
-    keys, counts = np.unique(X.keys.values, return_counts=True)
-    known = keys[counts > 1]
+    known = common_keys(X)
     rows, places, values = find_keys(known, X.keys)
     found = sparse.csr_matrix((values, (rows, places)), (len(dense), len(known)), np.float32)
     return sparse.hstack([sparse.csr_matrix(dense), found], "csr"), known
@@ -267,17 +288,17 @@ def fit_ensemble(plan: Plan, data: Examples, n_jobs: int | None = None) -> Fit:
         elif isinstance(kind, str) and not plan.changes(name):
             members.append(export(name, model))
         else:
-            members.append(export_own(name, model, _method(model), table))
+            members.append(export_own(name, model, _method(model), table[inner.rows_]))
     stacker = final = held_out = None
     if plan.combine != "vote":
         final, held_out = fitted.final_estimator_.estimator_, fitted.final_estimator_.inputs_
         stacker = _export_stacker(plan, final, held_out)
-    span, sample = data.label_range(), data.typical(SAMPLE_ROWS)
+    span, sample = data.label_range(), anonymous(data.typical(SAMPLE_ROWS), keys)
     whole = Ensemble(scaler, tuple(members), stacker, data.n_classes(plan), span, sample)
     named = {
         name: own.estimator_ for name, own in zip(plan.members, fitted.estimators_, strict=True)
     }
-    return Fit(whole, named, final, held_out)
+    return Fit(whole, named, final, held_out, keys)
 
 
 def held_out_probabilities(plan: Plan, data: Examples, fit: Fit, n_jobs: int | None) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,19 @@ from pairlens.ensemble._fitted import Scaler
 
 MEMBERS = ("svm", "forest", "boosting", "xgboost", "words")
 SVM_ROWS = 8000  # an exact SVM takes quadratic time, so the tuned recipe's sees no more than this
+
+
+def _penalty_as_installed(model: Any, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """A logistic regression's settings, with its penalty as this scikit-learn names it.
+
+    Version 1.10 replaced `C` with its inverse `alpha`, and refuses to be given both.
+    """
+    name, inverse = ("alpha", "C") if hasattr(model, "alpha") else ("C", "alpha")
+    settings = dict(settings)
+    if isinstance(settings.get(inverse), Real) and name not in settings:
+        given = settings.pop(inverse)
+        settings[name] = 1 / given if given else np.inf
+    return settings
 
 
 @dataclass(frozen=True)
@@ -49,8 +63,7 @@ class Recipe:
         if name == "words":
             if classifies:
                 model = linear_model.LogisticRegression(max_iter=1000, tol=1e-3)
-                # scikit-learn 1.10 replaced C with its inverse.
-                return model.set_params(**{"alpha": 10} if hasattr(model, "alpha") else {"C": 0.1})
+                return model.set_params(**_penalty_as_installed(model, {"C": 0.1}))
             return linear_model.Ridge(alpha=50.0, solver="sparse_cg")
         if name == "prior":
             return linear_model.LogisticRegression() if classifies else linear_model.Ridge()
@@ -82,7 +95,8 @@ class Recipe:
         except (ImportError, ValueError) as error:  # its own error, if it cannot load its library
             raise MissingExtraError(
                 "XGBoost cannot be loaded. On macOS, run: brew install libomp. Elsewhere, run: "
-                "pip install --force-reinstall xgboost. The recipe 'classic' does without it."
+                "pip install --force-reinstall --no-deps xgboost. "
+                "The recipe 'classic' does without it."
             ) from error
 
         return (xgboost.XGBClassifier if classifies else xgboost.XGBRegressor)(
@@ -155,11 +169,13 @@ class Plan:
 
     def member(self, name: str, shape: tuple[int, ...]) -> Any:
         """The unfitted member, for a table of this shape."""
-        member = self.members[name]
+        member, changes = self.members[name], self.changes(name)
         if isinstance(member, str):
             member = self.recipe.member(member, self.classifies, shape, self.seed)
+            if isinstance(member, linear_model.LogisticRegression):
+                changes = _penalty_as_installed(member, changes)
         try:
-            return self.seeded(member).set_params(**self.changes(name))
+            return self.seeded(member).set_params(**changes)
         except ValueError as error:
             raise InputError(f"In the member {name!r}: {error}") from None
 

@@ -25,6 +25,7 @@ from pairlens.features._own_vectors import VectorsPath
 from pairlens.features._pairs import Chunk, as_pairs, map_chunks
 from pairlens.features._records.extractor import RecordExtractor, field_kinds
 from pairlens.features._registry import Selection
+from pairlens.features._word_keys import key_origins
 
 
 def checked_rows(
@@ -56,7 +57,8 @@ def extract_inputs(
             batch, table = costs.extract(extractor, chunk)
         else:
             table = extractor.table(batch := extractor.batch(chunk), chunk)
-        return inputs_of(batch, table, chunk, keys, prior)
+        inputs = inputs_of(batch, table, chunk, keys, prior)
+        return inputs._replace(origins=key_origins(batch)) if keys else inputs
 
     return join(map_chunks(extract, rows, None if costs else n_jobs, "Extracting features"))
 

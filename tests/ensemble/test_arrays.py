@@ -5,7 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from sklearn.datasets import make_classification
-from sklearn.linear_model import LinearRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVR
 
 from pairlens._runtime.arrays import Ragged
 from pairlens.ensemble import _fitting as fitting
@@ -117,3 +120,36 @@ def test_scores_stay_within_the_labels_range():
         17.5,
         20,
     ]
+
+
+@pytest.mark.parametrize("gamma", ["scale", "auto"])
+def test_a_named_gamma_is_that_of_the_rows_that_the_svm_saw(gamma):
+    X, y, new = problem(0)
+    plan = make_plan("tuned", "svm", "vote", False, 0, {"svm__gamma": gamma})
+    plan = replace(plan, recipe=replace(plan.recipe, svm_rows=30))
+    fit = fitting.fit_ensemble(plan, Examples(Inputs(X), y))
+    (member,), svm = fit.ensemble.members, fit.members["svm"]
+    assert isinstance(member, Member)
+    assert isinstance(svm, SVR)
+    np.testing.assert_allclose(member.respond(Inputs(new))[:, 0], svm.predict(new), atol=2e-5)
+
+
+def test_a_pipeline_passes_the_weights_to_its_last_step():
+    X, y, _ = problem(0)
+    weights = np.where(X[:, 2] > 0, 20.0, 0.1)
+    nested = make_pipeline(StandardScaler(), make_pipeline(Ridge()))
+    plan = make_plan("tuned", [("mine", nested)], nested, False, 0)
+    data = Examples(Inputs(X), y, weights, span=(0, 5))
+    fit = fitting.fit_ensemble(plan, data)
+    scaled = StandardScaler().fit_transform(fit.ensemble.scaler.apply(X))
+    expected = Ridge().fit(scaled, y, sample_weight=weights).coef_
+    np.testing.assert_allclose(fit.members["mine"][-1][-1].coef_, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("setting", [{"words__C": 4}, {"words__alpha": 0.25}])
+def test_the_penalty_of_words_takes_either_name_under_any_scikit_learn(setting):
+    words = make_plan("tuned", "words", "vote", True, 0, setting).member("words", (10, 2))
+    if hasattr(LogisticRegression(), "alpha"):
+        assert (words.alpha, words.C) == (0.25, LogisticRegression().C)
+    else:
+        assert words.C == 4

@@ -70,3 +70,15 @@ def test_telemetry_is_off_before_the_runtime_is_imported(monkeypatch, tmp_path):
     with mock.patch.dict(sys.modules):
         sys.modules.pop("onnxruntime", None)
         assert encoder.offline_runtime().seen == ["1", "disabled"]
+
+
+def test_a_dropped_download_is_our_error_with_a_remedy(monkeypatch):
+    hub = pytest.importorskip("huggingface_hub", reason="needs the extra `encoder`")
+
+    class RemoteProtocolError(Exception):  # as in httpx, it is no OSError
+        pass
+
+    monkeypatch.setattr(hub, "try_to_load_from_cache", mock.Mock(return_value=None))
+    monkeypatch.setattr(hub, "hf_hub_download", mock.Mock(side_effect=RemoteProtocolError))
+    with pytest.raises(pairlens.PairlensError, match=r"RemoteProtocolError.*PAIRLENS_ENCODER"):
+        encoder.hub_file("tokenizer.json")

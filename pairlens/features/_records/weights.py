@@ -6,9 +6,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from pairlens._runtime.checks import require, require_array
+from pairlens._runtime.checks import FEWEST_TEXTS_OF_A_WORD, require, require_array
 from pairlens._text.cleaning import clean
-from pairlens.features._strings.spellings import Spellings
+from pairlens.features._strings.spellings import Spellings, split_words
 
 # A training record holds its own words, and so may its partner. If those counted, words would look
 # commoner in training than they do afterwards.
@@ -29,13 +29,18 @@ class Weights(NamedTuple):
 
     @classmethod
     def learn(cls, records: Iterable[str]) -> Self:
-        """Inverse document frequencies, over the distinct records. No label is read."""
-        distinct, found = list(dict.fromkeys(map(clean, records))), [np.zeros(0, np.int64)]
+        """Inverse document frequencies, over the distinct records. No label is read.
+
+        What only a few records have is left out, so that a model cannot confirm it.
+        """
+        # Records with the same words count once, whatever their case and punctuation.
+        by_words = {frozenset(split_words(text)): text for text in map(clean, records)}
+        distinct, found = list(by_words.values()), [np.zeros(0, np.int64)]
         for first in range(0, len(distinct), _STEP):
             spellings = Spellings(distinct[first : first + _STEP])
             found += [word_keys(spellings)[spellings.words.values], spellings.ngrams(3).values]
         keys, counts = np.unique(np.concatenate(found), return_counts=True)
-        known, total = counts > _AS_UNSEEN, len(distinct) + _AS_UNSEEN
+        known, total = counts >= FEWEST_TEXTS_OF_A_WORD, len(distinct) + _AS_UNSEEN
         values = np.log(total / counts[known]) / np.log(total / _AS_UNSEEN)
         return cls(keys[known], values.clip(0.01, 1).astype(np.float32))
 
