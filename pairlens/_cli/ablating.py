@@ -72,6 +72,7 @@ def ablate(
     held = None
     if test:
         held = read_labelled([test], features=getattr(rows.X, "columns", None), extra={}, **options)
+        held.check_like(rows, test, file)
     with rows.naming_lines(held):
         result = ablating.ablate(
             make_estimator(rows, features, fields, jobs, learning, extraction),

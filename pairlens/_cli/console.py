@@ -1,5 +1,6 @@
 """A command's output: results on standard output; progress, notes and errors on standard error."""
 
+import errno
 import json
 import logging
 import os
@@ -7,7 +8,7 @@ import shutil
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from pairlens._reports.pages import Page, visible
@@ -15,6 +16,7 @@ from pairlens._runtime.errors import PairlensError, PairlensWarning
 from pairlens._runtime.progress import Advance, listening
 
 _log = logging.getLogger("pairlens")
+_CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 def say(message: object) -> None:
@@ -32,8 +34,39 @@ class _Notes(logging.Handler):
         say(record.getMessage().removeprefix("pairlens: "))
 
 
+def _discard_output() -> None:
+    """After a failed write, Python would complain again as it flushed standard output on exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _print(text: str, end: str = "\n") -> None:
+    """If the reader has what it wanted, as `head` soon does, the command keeps its exit status."""
+    try:
+        print(text, end=end, flush=True)
+    except BrokenPipeError:
+        _discard_output()
+    except OSError:
+        _discard_output()
+        raise
+
+
+@contextmanager
+def checking_output() -> Iterator[None]:
+    """Around the whole program: a full disk ends it with one line and status 2."""
+    try:
+        try:
+            yield
+        finally:
+            _print("", end="")
+    except OSError as error:
+        if error.errno not in _CANNOT_WRITE:
+            raise
+        say(f"Cannot write {error.filename or 'the output'}: {error.strerror}.")
+        sys.exit(2)
+
+
 def print_json(content: Any) -> None:
-    print(json.dumps(content, indent=2, allow_nan=False))
+    _print(json.dumps(content, indent=2, allow_nan=False))
 
 
 def width() -> int:
@@ -50,7 +83,7 @@ def show(content: Any) -> None:
     console = Console(width=width())
     with console.capture() as captured:
         console.print(drawing(content) if isinstance(content, Page) else content)
-    print(*(line.rstrip() for line in captured.get().splitlines()), sep="\n")
+    _print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
 @contextmanager
@@ -89,10 +122,11 @@ def running(*, quiet: bool) -> Iterator[None]:
             sys.stdout.flush()
     except PairlensError as error:
         say(error)
+        with suppress(OSError):  # if standard output is what failed, that has now been said
+            _print("", end="")
         sys.exit(2)
     except BrokenPipeError:
-        # The reader has what it wanted. Python would complain as it flushed the pipe on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
     except (KeyboardInterrupt, SystemError) as error:
         cause: BaseException | None = error
         while isinstance(cause, SystemError):  # as which numba passes on a Ctrl-C

@@ -70,6 +70,8 @@ def evaluate(
         question=question,
         **reading.keywords(label=label, readers=[p.reader for p in predictors]),
     )
+    for predictor in predictors:
+        rows.check_suits(predictor, file)
     if rows.are_answers and not model:
         (first,) = as_models(["answer"], vectors)
     with rows.naming_lines():

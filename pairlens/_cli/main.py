@@ -5,6 +5,7 @@ import gc
 import inspect
 from collections import Counter
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields, is_dataclass
 from typing import Annotated, Any
 
@@ -28,13 +29,22 @@ from pairlens._runtime.version import __version__
 
 class _Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """Warn of an option that is given again, since only its last value counts."""
+        """Refuse an option that is given again, since only its last value would count."""
         for option, count in Counter(self.make_parser(ctx).parse_args(list(args))[2]).items():
             is_switch = getattr(option, "is_flag", False) and not option.secondary_opts
             if count > 1 and not (option.multiple or is_switch):
                 names = "/".join([*option.opts, *option.secondary_opts])
-                console.say(f"warning: {names} is given {count} times. Only the last one counts.")
+                ctx.fail(f"{names} is given {count} times. Give it once.")
         return super().parse_args(ctx, args)
+
+
+def _reserving(output: str | None) -> AbstractContextManager[None]:
+    """Lock the output from the start, so that a second run is refused before it does its work."""
+    if output is None:
+        return nullcontext()
+    from pairlens._io.paths import locked
+
+    return locked(output)
 
 
 def command(function: Callable[..., None]) -> Callable[..., None]:
@@ -53,7 +63,7 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
     def run(*, quiet: bool, **given: Any) -> None:
         for name, group in groups.items():
             given[name] = group(**{field.name: given.pop(field.name) for field in fields(group)})
-        with console.running(quiet=quiet):
+        with console.running(quiet=quiet), _reserving(given.get("output")):
             function(**given)
 
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
@@ -110,6 +120,7 @@ def main() -> None:
     # Start-up makes many objects and no garbage. Searching them takes a fifth of a short command.
     gc.set_threshold(100_000)
     try:
-        app(prog_name="pairlens")
+        with console.checking_output():
+            app(prog_name="pairlens")
     finally:
         gc.freeze()

@@ -55,7 +55,8 @@ Threshold = Annotated[
 ]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="Such as utf-8 or cp1252.")]
 Markup = Annotated[
-    str | None, Option(metavar="html|none", help="With html, read only the visible text.")
+    str | None,
+    Option(metavar="html|none", help="Read only the visible text of HTML, or keep its tags."),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Label = Annotated[str | None, Option(metavar="COL", help="The column of labels.")]

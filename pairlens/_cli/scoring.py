@@ -23,6 +23,7 @@ from pairlens._cli.options import (
     Threshold,
     Vectors,
 )
+from pairlens._runtime.errors import InputError
 
 
 def compare(
@@ -40,22 +41,22 @@ def compare(
     """
     from pairlens._io import check_output
     from pairlens._io.fields import parse_record
-    from pairlens._io.texts import check_markup, visible_text, warn_of_html
+    from pairlens._io.texts import cell_text, check_markup, refuse_html
     from pairlens._models.loading import as_model
     from pairlens.pipelines._explanation import comparison
 
     check_markup(markup)
     if os.path.isfile(a) and os.path.isfile(b):
-        console.say(
-            f"warning: {a} and {b} are files, but compare scores the names themselves. "
-            "To compare what they hold, use `pairlens diff`."
+        raise InputError(
+            f"{a} and {b} are files, but compare takes the texts themselves. To compare what they "
+            "hold, use `pairlens diff`. To score their names, put a space after one."
         )
     if markup is None:
-        warn_of_html("A and B", [a, b])
+        refuse_html("A or B", [a, b])
     predictor = as_model(model, vectors)
     check_output(html, [model, *predictor.vector_files()])
     fields = list(predictor.fields)
-    sides = [parse_record(x, fields, markup) if fields else visible_text(x, markup) for x in (a, b)]
+    sides = [parse_record(x, fields, markup) if fields else cell_text(x, markup) for x in (a, b)]
     result = comparison.compare(sides[0], sides[1], model=predictor)
     if html:
         result.to_html(html)

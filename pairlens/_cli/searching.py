@@ -69,11 +69,15 @@ def match(
     check_output(output, [queries, candidates, model, *predictor.vector_files()], table=True)
     fields = list(predictor.fields)
     has_table = is_named_as_table(queries) or is_named_as_table(candidates)
+    has_plain = has_table and is_named_as_table(queries) != is_named_as_table(candidates)
 
     def read(path: str, **own: str | None) -> Any:
         """Beside a table, plain text is a text a line, whatever --column and --id say."""
         is_plain = has_table and not (fields or is_named_as_table(path) or _given(**own))
+        shared: dict[str, Any]
         shared = {"delimiter": None, "header": None} if is_plain else {"column": column, "id": id}
+        if has_plain and format.delimiter == "none":  # which is then meant for the plain text
+            shared["delimiter"] = "none" if is_plain else None
         check = token_check([predictor.reader])
         return read_list(
             path, check=check, fields=fields, **format.keywords(**shared | _given(**own))

@@ -103,6 +103,7 @@ def train(
     """
     from pairlens._io import check_output
     from pairlens._models.cosines import names_cosine
+    from pairlens.pipelines._feature_tables import KEY
     from pairlens.pipelines._labelled_files import read_labelled
     from pairlens.pipelines._saving import save
 
@@ -140,6 +141,8 @@ def train(
     model.set_params(**cut_off)
     with rows.naming_lines():
         model.fit(rows.X, rows.y, groups=rows.extra.get("--group"))
+    if rows.extraction:
+        model._fitted.card[KEY] = rows.extraction._asdict()
     save(model, output)
     if min_precision is not None or threshold == "f1":
         print(threshold_sentence(model._fitted.card["out_of_fold"]))

@@ -16,7 +16,7 @@ from pairlens._io.names import ANSWERS, LABELS, REFERENCES, has_text_pair, name_
 from pairlens._io.pairs import LabelUse, PairFile, PairOptions, open_pairs
 from pairlens._io.paths import PathLike
 from pairlens._io.table import Rows, Table
-from pairlens._io.texts import TextCheck, check_markup, visible_text, warn_of_html
+from pairlens._io.texts import HtmlWatch, TextCheck, cell_text, check_markup
 from pairlens._runtime.checks import MOST_CHARACTERS
 from pairlens._runtime.errors import InputError
 from pairlens._runtime.field_names import Fields
@@ -42,6 +42,10 @@ def references_in(cell: Any, is_plural: bool) -> list[Any]:
     text = cell.strip() if isinstance(cell, str) else ""
     has_strings = re.match(r"""\[\s*["'“‘]""", text)
     if not (has_strings or (is_plural and text.startswith("["))):
+        if is_plural and _SEPARATED.search(text):
+            raise ValueError(
+                """has '|' or ';'. Write it as a list: ["one", "two"] or ["one|two"]"""
+            )
         return [cell]
     with suppress(ValueError, RecursionError):
         return json.loads(text)
@@ -70,7 +74,7 @@ class AnswerFile(PairFile):
         table, texts = self.table, list[Any]()
         check_markup(markup := table.options.markup)
         check = check if table.options.skip_bad_rows else None
-        is_plural, is_settled = name_key(self.a).endswith("s"), markup is not None
+        is_plural, html = name_key(self.a).endswith("s"), HtmlWatch(table)
         places = {
             name: table.fields.index(name) for name in (self.a, self.b, self.question) if name
         }
@@ -78,7 +82,7 @@ class AnswerFile(PairFile):
         def text_of(cell: Any) -> str:
             if isinstance(cell, list | dict):
                 raise ValueError("holds a list or an object where a text should be")
-            text = visible_text(as_text(cell), markup)
+            text = cell_text(as_text(cell), markup)
             if len(text) > MOST_CHARACTERS:
                 raise ValueError(f"has {len(text):,} characters; the limit is {MOST_CHARACTERS:,}")
             if problem := check and check(text):
@@ -99,25 +103,20 @@ class AnswerFile(PairFile):
             texts.append((references or [""], answer, question))
             return None
 
-        unanswered, unreferenced, joined = Tally(), Tally(), Tally()
+        unanswered, unreferenced = Tally(), Tally()
         for rows in table.chunks(size, check=take_texts):
             rows.texts[:], texts[:] = texts, []
-            for line, cell, own in zip(rows.lines, rows.cells[self.a], rows.texts, strict=True):
-                is_one = is_plural and isinstance(cell, str) and not cell.lstrip().startswith("[")
-                for tally, holds in (
-                    (unanswered, not own[1]),
-                    (unreferenced, not own[0][0]),
-                    (joined, is_one and _SEPARATED.search(cell)),
-                ):
-                    if holds:
-                        tally.add(line)
-            if not is_settled:
-                is_settled = warn_of_html(table.name, [x for a, *b in rows.texts for x in a + b])
+            for line, (references, answer, _) in zip(rows.lines, rows.texts, strict=True):
+                if not answer:
+                    unanswered.add(line)
+                if not references[0]:
+                    unreferenced.add(line)
+            html.see(rows.lines, (references + others for references, *others in rows.texts))
             yield rows
+        html.close()
         for tally, problem, outcome in (
             (unanswered, "a blank answer", "A blank answer is wrong"),
             (unreferenced, "no reference", "Without one, no answer is right"),
-            (joined, "'|' or ';' in one reference", 'Write several as a list: ["one", "two"]'),
         ):
             if tally.count:
                 rows_with = f"{counted(tally.count, 'row')} with {problem}"

@@ -17,6 +17,8 @@ _INTEGER = re.compile(r"[+-]?[0-9]{1,18}")
 _DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff"))
 _SURROGATE = re.compile("[\ud800-\udfff]")
+# A spreadsheet may trim blanks before it looks for a sign, and takes full-width signs too.
+_FORMULA_START = re.compile(r"[\t\r]|[\s\x00-\x1f\u200b-\u200f\u2060\ufeff]*[=+\-@＝＋－＠]")
 _QUOTE_MARK = re.compile(r"(?<!\w)'|'(?!\w)")  # and not the apostrophe of "it's"
 _QUOTED_WORD = re.compile(r"'[^'\s]*\w'(?!\w)")
 
@@ -27,6 +29,23 @@ class ShownInt(int):
 
 class ShownFloat(float):
     """A fraction that its sheet shows as `shown`, such as "50%"."""
+
+
+class ShownDate(datetime.datetime):
+    """A date of which its sheet shows only a part as `shown`, such as "Mar-23"."""
+
+
+class ShownTime(datetime.time):
+    """A time of day that its sheet shows as `shown`."""
+
+
+class ShownDuration(datetime.timedelta):
+    """A length of time that its sheet shows as `shown`, such as "36:00"."""
+
+
+def exact_value(cell: Any) -> Any:
+    """A cell without what its sheet shows for it."""
+    return getattr(cell, "exact", cell)
 
 
 def is_blank(cell: Any) -> bool:
@@ -62,7 +81,7 @@ def as_text(cell: Any) -> str:
     """Spell a cell of any type. Null and NaN are the empty text."""
     if isinstance(cell, str):
         return cell
-    if is_blank(cell):
+    if is_blank(cell := exact_value(cell)):
         return ""
     if isinstance(cell, datetime.date | datetime.time):
         return cell.isoformat()
@@ -94,11 +113,11 @@ def as_list(column: Column) -> list[Any]:
 def _is_formula(text: str) -> bool:
     # A text that only looks escaped gets one more apostrophe, so that escaping can be undone.
     bare = text.lstrip("'")
-    if not bare.startswith(("=", "+", "-", "@", "\t", "\r")) or bare == "-":
+    if not _FORMULA_START.match(bare) or bare.strip(" ") == "-":
         return False
     if text[1:] == bare and (_QUOTED_WORD.match(text) or len(_QUOTE_MARK.findall(bare)) % 2):
         return False  # a later apostrophe closes the first, as in: '=' assigns a value.
-    return bare[0] not in "+-" or as_number(bare) is None
+    return bare[0] in "\t\r" or as_number(bare) is None
 
 
 def escape_formula(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from pairlens._io.cells import as_text
 from pairlens._io.messages import Tally, counted, listed, warn
 from pairlens._io.table import Rows, Table
-from pairlens._io.texts import TextCheck, check_markup, visible_text, warn_of_html
+from pairlens._io.texts import HtmlWatch, TextCheck, cell_text, check_markup
 from pairlens._runtime.checks import MOST_CHARACTERS
 from pairlens._runtime.errors import InputError
 from pairlens._runtime.field_names import names_key, paired_columns, same_name
@@ -29,7 +29,7 @@ def field_advice(columns: Sequence[str]) -> str:
 def _value(cell: Any, markup: str | None) -> str:
     if isinstance(cell, list):
         return ", ".join(filter(None, (_value(item, markup) for item in cell)))
-    return visible_text(as_text(getattr(cell, "shown", cell)), markup)
+    return cell_text(as_text(getattr(cell, "shown", cell)), markup)
 
 
 def parse_record(text: str, fields: Sequence[str], markup: str | None) -> dict[str, str]:
@@ -45,7 +45,10 @@ def parse_record(text: str, fields: Sequence[str], markup: str | None) -> dict[s
             f"not {text!r:.40}."
         )
     if others := [name for name in record if not same_name(name, fields)]:
-        warn(f"The model does not compare {listed(others)}. Its fields are {listed(fields)}.")
+        message = f"The model does not compare {listed(others)}. Its fields are {listed(fields)}."
+        if lacking := [name for name in fields if not same_name(name, record)]:
+            raise InputError(f"{message} Correct the name, or give {listed(lacking)} as null.")
+        warn(message)
     return {name: _value(cell, markup) for name, cell in record.items()}
 
 
@@ -60,7 +63,7 @@ def read_records(
     check = check if table.options.skip_bad_rows else None
     places = [{name: table.fields.index(own) for name, own in side.items()} for side in sides]
     taken: list[tuple[dict[str, str], ...]] = []
-    blank, is_settled = Tally(), markup is not None
+    blank, html = Tally(), HtmlWatch(table)
 
     def take(cells: list[Any]) -> str | None:
         own = tuple({name: _value(cells[i], markup) for name, i in x.items()} for x in places)
@@ -77,9 +80,12 @@ def read_records(
         for line, own in zip(rows.lines, rows.texts, strict=True):
             if not all("".join(record.values()).strip() for record in own):
                 blank.add(line)
-        values = [value for own in rows.texts for record in own for value in record.values()]
-        is_settled = is_settled or warn_of_html(table.name, values)
+        html.see(
+            rows.lines,
+            ([value for record in own for value in record.values()] for own in rows.texts),
+        )
         yield rows
+    html.close()
     if blank.count:
         counts = f"{counted(blank.count, 'row')} with an empty record ({blank.places(table.unit)})"
         warn(f"{table.name}: {counts}.")

@@ -36,7 +36,7 @@ class LabelReader:
     """Reads a label column chunk by chunk. All its labels are numbers, or all are words.
 
     A class keeps the spelling that is most common in the first chunk that has it. `classes` are
-    names for the labels 0, 1, 2 and so on.
+    names for the labels 0, 1, 2 and so on. If one of them is -1, they are the labels themselves.
     """
 
     def __init__(self, name: str, *, unit: str = "line", classes: Classes = None) -> None:
@@ -72,9 +72,12 @@ class LabelReader:
         )
 
     def _checked(self, line: int, label: Label) -> Label:
-        if label is None or (self._classes and label == -1):
+        are_names = bool(self._classes) and "-1" not in self._classes
+        if label is None or (are_names and label == -1):
             return None
-        if self._classes and label in range(len(self._classes)):
+        if self._classes and not are_names and label in map(as_label, self._classes):
+            pass
+        elif are_names and label in range(len(self._classes)):
             label = self._classes[int(label)]
         elif self._classes and str(label).casefold() not in self._spellings:
             raise self._error(line, label, f"is none of the --classes {listed(self._classes)}")
@@ -95,12 +98,15 @@ class LabelReader:
             is_large = any(abs(as_number(x) or 0) > 100 for x in others)
             is_doubtful = not is_sure and mark not in "".join(others) and (is_large or mark == ",")
             self._thousands = mark * (is_sure or (is_doubtful and is_large and mark == ","))
-            if is_doubtful:
-                number = as_number(texts[row].replace(self._thousands, ""))
-                warn(
-                    f"{self._place} {lines[row]}: the label {texts[row]} is read as {number}. "
-                    "If that is wrong, save the labels with a decimal point and no separator."
+            place = f"{self._place} {lines[row]}: the label {texts[row]}"
+            remedy = "save the labels with a decimal point and no thousands separator."
+            whole = texts[row].replace(mark, "")
+            if is_doubtful and not self._thousands:
+                raise InputError(
+                    f"{place} may be {whole} or {as_number(texts[row])}. To settle it, {remedy}"
                 )
+            if is_doubtful:
+                warn(f"{place} is read as {whole}, as others are large. If it is not, {remedy}")
         plain = {i: texts[i].replace(x, "") for i, x in grouped.items() if x == self._thousands}
         return [plain.get(i, cell) for i, cell in enumerate(cells)]
 
@@ -126,8 +132,25 @@ def parse_labels(
     [3.5, 4.0, nan]
     """
     labels = LabelReader(name, **options).read(cells, lines)
-    kinds, distinct = set(map(type, labels)), set(labels) - {None}
-    is_numbered = len(distinct) > 2 and distinct == set(range(-1, len(distinct) - 1))
-    if is_numbered and labels.count(-1) < len(labels) / 5:
-        warn(f"{name}: -1 is read as a label. If it means none, name 0, 1, ... with --classes.")
+    if options.get("classes") is None:
+        _refuse_rare_minus_one(labels, name)
+    return label_array(labels)
+
+
+def _refuse_rare_minus_one(labels: Sequence[Label], name: str) -> None:
+    """Beside 0, 1 and 2, data sets write -1 for a row without a label. It may also be a label."""
+    distinct = set(labels) - {None}
+    usual = range(len(distinct) - 1)
+    if len(usual) > 1 and distinct == {-1, *usual} and labels.count(-1) < len(labels) / 5:
+        numbers = ",".join(map(str, usual))
+        raise InputError(
+            f"{name}: the rare label -1 may mean that a row has no label. If it does, use "
+            f"--classes {numbers}, or names in that order. If it is a label, use "
+            f"--classes=-1,{numbers}."
+        )
+
+
+def label_array(labels: Sequence[Label]) -> np.ndarray:
+    """The labels in the one type that fits them all."""
+    kinds = set(map(type, labels))
     return np.array(labels, object if str in kinds else np.int64 if kinds == {int} else np.float64)

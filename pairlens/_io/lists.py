@@ -7,7 +7,7 @@ from typing import Any, Unpack
 
 from pairlens._io.columns import choose_text
 from pairlens._io.fields import read_records
-from pairlens._io.messages import quoted, warn
+from pairlens._io.messages import quoted
 from pairlens._io.paths import PathLike, is_named_as_table
 from pairlens._io.readers.records import Options
 from pairlens._io.table import ReadOptions, Rows, Table, open_with
@@ -55,22 +55,36 @@ def read_list(
     if fields:
         return _read_records(source, fields, id, check, options)
     given = tuple(x for x in (column, id) if x is not None)
-    is_table = given or options.get("delimiter") is not None or is_named_as_table(source)
+    delimiter = options.get("delimiter")
+    has_delimiter = delimiter is not None and delimiter.lower() != "none"
+    is_table = given or has_delimiter or is_named_as_table(source)
     told = Options(names=given, is_list=True, lines=not is_table, **options)
     with open_with(source, told) as table:
         if not table.columns:
             return TextList(table, Rows({"text": []}, []), "text", None, [])
         id_column = None if id is None else table.find(id, "--id")
+        if column is None and len(table.columns) > 1 and not table.has_header:
+            raise InputError(
+                f"{table.name} has no header, and its lines split into columns. Choose one with "
+                "--column. If each line is one text, use --delimiter none."
+            )
         name = choose_text(table, id_column) if column is None else table.find(column, "--column")
         if notify and column is None and len(table.columns) > 1:
             notify(f"{table.name}: texts in {quoted(name)}.")
         (rows,) = list(read_texts(table, [name], None, check, "matches nothing")) or [table.empty()]
     texts = [text for (text,) in rows.texts]
     is_split = sum(bool(_SEPARATOR.search(text)) for text in texts) > len(texts) / 2
-    if not is_table and len(table.columns) == 1 and is_split:
-        warn(f"{table.name} is read as a text a line. If it is a table, use --column.")
-    if column is None and len(table.columns) > 1 and not table.has_header:
-        warn(f"{table.name} is split into columns. If each line is one text, use --delimiter none.")
+    if (
+        is_split
+        and len(texts) > 1
+        and not is_table
+        and delimiter is None
+        and table.columns == ["text"]
+    ):
+        raise InputError(
+            f"{table.name} seems to be a table. Choose its texts with --column. "
+            "If each line is one text, use --delimiter none."
+        )
     return TextList(table, rows, name, id_column, texts)
 
 

@@ -37,6 +37,23 @@ LABELS = frozenset({
 })  # fmt: skip
 LABEL_WORDS = re.compile("score|label|similarity|judge?ment")
 SINGLE_TEXTS = frozenset({"text", "sentence", "question", "query", "clause", "candidate"})
+#: What else the one text of a list is often called.
+TEXT_NAMES = SINGLE_TEXTS | {
+    "title", "headline", "subject", "body", "content", "message", "comment", "review", "answer",
+    "description", "summary", "abstract", "utterance", "prompt", "phrase", "paragraph", "passage",
+}  # fmt: skip
+#: Columns that say something about a text. Their cells may have several words all the same.
+ABOUT_TEXTS = re.compile(
+    r"(sub)?category|topic|genre|intent|tags?|type|status|language|author|user(name)?|department"
+    r"|date(time)?|time(stamp)?|(created|updated|modified|posted)(at|on|by|date)?"
+)
+_COUPLES = (
+    *((stem + a, stem + b) for stem in _STEMS if len(stem) > 1 for a, b in _SIDES),
+    *((a + stem, b + stem) for stem in _STEMS if len(stem) > 1 for a, b in _SIDES),
+    ("premise", "hypothesis"),
+)
+#: For each key that names one of two texts: 0 for a, and 1 for b.
+SIDE_OF = {key: side for couple in _COUPLES for side, key in enumerate(couple)}
 
 KNOWN = LABELS.union(SINGLE_TEXTS, {"id", "pairid", "index", "prediction"}, *TEXT_PAIRS)
 

@@ -13,7 +13,10 @@ from typing import Any
 from xopen import xopen
 
 from pairlens._io.cells import Columns, as_list, as_text, escape_formula, float32_digits, is_float32
-from pairlens._io.paths import PathLike, atomic_path, table_format, writing
+from pairlens._io.paths import PathLike, atomic_path, locked, table_format, writing
+
+# What a terminal would obey: control codes but for tabs and line ends, and changes of direction.
+_TERMINAL_CODES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 @dataclass
@@ -48,7 +51,7 @@ def write_table(
     raw : bool
         In CSV and TSV, put no apostrophe before a text that a spreadsheet would run.
     metadata : mapping, optional
-        Goes into the schema of a Parquet file.
+        Goes into a Parquet or npz file. A value that is not a string is stored as JSON.
     types : mapping, optional
         The input's `Table.types` or `PairFile.types`, for the columns that are copied from
         it. A column that it does not name takes the type of its values.
@@ -59,7 +62,7 @@ def write_table(
         yield TableWriter(lambda chunk, first: _print(as_csv(chunk, ",", raw, first)))
         return
     kind = table_format(path)
-    with atomic_path(path, work) as temporary, ExitStack() as stack:
+    with locked(path), atomic_path(path, work) as temporary, ExitStack() as stack:
         file = stack.enter_context(xopen(temporary, "wb", compresslevel=2, threads=0))
         if mark := {".csv": ",", ".tsv": "\t"}.get(kind):
             yield TableWriter(lambda x, first: file.write(as_csv(x, mark, raw, first).encode()))
@@ -75,9 +78,12 @@ def write_table(
         yield TableWriter(keep)
         if kind == ".parquet":
             formats.write_parquet(spool, file, metadata or {})
+        elif kind == ".npz":
+            formats.write_npz(spool, file, metadata or {})
+        elif kind == ".xlsx":
+            formats.write_xlsx(spool, file)
         else:
-            others = {".npz": formats.write_npz, ".xlsx": formats.write_xlsx}
-            others.get(kind, formats.write_json_lines)(spool, file)
+            formats.write_json_lines(spool, file)
 
 
 def as_csv(chunk: Columns, delimiter: str = ",", raw: bool = False, header: bool = True) -> str:
@@ -98,7 +104,9 @@ def as_csv(chunk: Columns, delimiter: str = ",", raw: bool = False, header: bool
 
 
 def _print(text: str) -> None:
-    """Write UTF-8 to standard output, whatever the locale."""
+    """Write UTF-8 to standard output, whatever the locale. A terminal gets its codes spelt out."""
+    if sys.stdout.isatty():
+        text = _TERMINAL_CODES.sub(lambda code: ascii(code[0])[1:-1], text)
     with writing("to standard output"):
         sys.stdout.flush()
         binary = getattr(sys.stdout, "buffer", None)

@@ -14,7 +14,7 @@ from pairlens._io.columns import choose_texts, label_candidates
 from pairlens._io.fields import MATCH_LABELS, field_advice, read_records
 from pairlens._io.labels import Classes, parse_labels
 from pairlens._io.messages import counted, listed, quoted, warn
-from pairlens._io.names import name_key
+from pairlens._io.names import SINGLE_TEXTS, name_key
 from pairlens._io.paths import PathLike
 from pairlens._io.readers.records import Options
 from pairlens._io.table import ReadOptions, Rows, Table, open_with
@@ -199,7 +199,15 @@ def _texts(table: Table, a: str | None, b: str | None, label: str | None) -> tup
         texts = choose_texts(table, a, b, label)
     except InputError as error:
         raise InputError(f"{error} {field_advice(table.columns)}".strip()) from None
-    if advice := field_advice(table.columns):
+    advice = field_advice(table.columns)
+    if advice and a is None and b is None:
+        # Beside `text_a` and `text_b`, other paired columns only describe the texts.
+        paired = paired_columns(table.columns).items()
+        if any(own == texts and name_key(name) not in SINGLE_TEXTS for name, own in paired):
+            raise InputError(
+                f"{table.name} seems to hold records. {advice} "
+                "To compare one field, name its columns with --a and --b."
+            )
         warn(f"{table.name}: only {listed(texts)} are compared. {advice}")
     return texts
 
@@ -271,8 +279,8 @@ def read_pairs(
     skip_bad_rows : bool, default False
         Leave out broken rows with a warning, rather than stop at the first.
     markup : {"html", "none"}, optional
-        With "html", a text is what its HTML shows. By default, texts are taken as they are and
-        HTML gets a warning; "none" gives no warning.
+        With "html", a text is what its HTML shows. With "none", it is taken as it is. By default,
+        entities such as `&amp;` are decoded, and a file of HTML is refused.
 
     Returns
     -------

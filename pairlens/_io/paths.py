@@ -3,13 +3,14 @@
 import glob
 import os
 import re
-import secrets
 import shutil
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from pairlens._io.locks import lock_on, unfinished_name
 from pairlens._runtime.compression import SUFFIXES
 from pairlens._runtime.errors import FileAccessError, InputError, PairlensError
 
@@ -75,25 +76,46 @@ def check_output(
         raise FileAccessError(f"Cannot write {path}: it is read-only.")
     if not is_device(path):
         with writing(path):
-            _create_beside(path).unlink()
+            tempfile.TemporaryFile(dir=_target(path).parent).close()
+
+
+@contextmanager
+def locked(path: PathLike | None, *, wait: bool = False) -> Iterator[None]:
+    """Refuse an output that another run is writing, or `wait` for it. The holder may lock again."""
+    if path is None or path == "-" or is_device(path) or os.path.isdir(os.path.realpath(path)):
+        yield
+        return
+    with ExitStack() as stack:
+        with writing(path):
+            try:
+                stack.enter_context(lock_on(_target(path), wait=wait))
+            except TimeoutError:
+                raise FileAccessError(
+                    f"Another run is writing {path}. Wait for it to end, or choose another output."
+                ) from None
+        yield
 
 
 @contextmanager
 def atomic_path(path: PathLike, work: Path | None = None) -> Iterator[Path]:
     """Yield a temporary path, which replaces `path` if the block succeeds.
 
-    It lies in the folder `work`, which must be on the same disk, or else beside `path`.
+    It lies beside `path`, and other writers wait their turn. Or it lies in the folder `work`,
+    which must be on the same disk and the caller's alone.
     """
-    with writing(path):
+    with writing(path), locked(None if work else path, wait=True):
         if is_device(path):
             yield Path(path)
             return
-        temporary = _create_beside(path, work)
+        target, suffix = _target(path), Path(path).suffix.lower()  # libraries choose a format by it
+        temporary = (work or target.parent) / unfinished_name(target, suffix)
+        temporary.unlink(missing_ok=True)
+        temporary.touch(exist_ok=False)
         try:
             with suppress(OSError):
                 shutil.copymode(path, temporary)
             yield temporary
-            temporary.replace(os.path.realpath(path))
+            temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
 
@@ -117,16 +139,14 @@ def writing(path: PathLike) -> Iterator[None]:
         raise FileAccessError(f"Cannot write {path}: {error.strerror or error}.") from error
 
 
-def _create_beside(path: PathLike, work: Path | None = None) -> Path:
+def _target(path: PathLike) -> Path:
+    """The file behind any links, if it can be made."""
     target = Path(os.path.realpath(path))
     if not target.parent.exists():
         raise FileAccessError(f"Cannot write {path}: there is no folder {target.parent}.")
     with suppress(FileNotFoundError):
         target.stat()  # Raises for a name that is too long.
-    suffix = Path(path).suffix.lower()  # libraries choose a format by it
-    temporary = (work or target.parent) / f".pairlens-{secrets.token_hex(6)}{suffix}"
-    temporary.touch(exist_ok=False)
-    return temporary
+    return target
 
 
 def is_device(path: PathLike) -> bool:

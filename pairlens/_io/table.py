@@ -16,7 +16,15 @@ from pairlens._io.paths import PathLike, shards_of
 from pairlens._io.readers.delimited import read_delimited
 from pairlens._io.readers.json_rows import is_json, read_json
 from pairlens._io.readers.npz import read_npz
-from pairlens._io.readers.records import Content, Options, Record, check_width, take_sample
+from pairlens._io.readers.records import (
+    Content,
+    LateKey,
+    Options,
+    Record,
+    Unskippable,
+    check_width,
+    take_sample,
+)
 from pairlens._io.readers.source import UNDECODABLE, Source, split_lines
 from pairlens._runtime.errors import InputError
 
@@ -70,6 +78,8 @@ class Table:
     has_header : whether the file names its columns.
     title_lines : how many rows above the header were passed over.
     preview : the first good rows, which `chunks` gives too.
+    metadata : what a Parquet or npz file records about itself.
+    needs_every_column : unless this is set to False, a JSON key that comes late is an error.
     """
 
     def __init__(self, path: PathLike, options: Options, stack: ExitStack) -> None:
@@ -82,6 +92,8 @@ class Table:
         self.fields, self.unit = list(self.columns), content.unit
         self.types = dict(zip(self.columns, content.types, strict=False))
         self.has_header, self.title_lines = content.has_header, content.title_lines
+        self.metadata, self.needs_every_column = content.metadata, True
+        self.is_npz = content.is_npz
         self._row_count, self._line, self._shard = content.row_count, 0, 0
         records = self._join_shards(content.records) if self.files[1:] else content.records
         sample = take_sample(records, 200)
@@ -165,6 +177,10 @@ class Table:
         skipped, first = Tally(), ""
         inner = [(name, self.inner_names[name]) for name in self.fields[len(self.columns) :]]
         for line, cells, problem in self._records:
+            if isinstance(problem, LateKey) and not self.needs_every_column:
+                problem = None
+            if isinstance(problem, Unskippable):
+                raise InputError(f"{self.name}, {self.unit} {line}: {problem}.")
             if inner and not problem:
                 cells = cells + [dict(_parts(self.columns[i], cells[i])).get(x) for x, i in inner]
             if not (problem := problem or (check(cells) if check else None)):

@@ -1,7 +1,9 @@
 """A table's cells become the texts to analyse, which are those that a reader would see."""
 
+import html
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from html.entities import html5
 from html.parser import HTMLParser
 from typing import Any
 
@@ -18,6 +20,9 @@ _COLOUR_CODE = re.compile(r"\x1b\[[0-9;:]*[mK]")
 _INLINE = "a|abbr|b|big|cite|code|del|em|font|i|ins|kbd|mark|q|s|small|span|strong|sub|sup|u|wbr"
 INLINE_TAGS, HIDDEN_TAGS = _INLINE.split("|"), ("script", "style", "title")
 _HTML = re.compile(rf"(?i)</({_INLINE}|p|div|li|td|h\d)>|<(br|hr|p|img\s[^<>]*)\s*/?>")
+_ENTITY = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|\w{2,32};)")
+_MARKUP_REMEDY = "To read only the visible text, use --markup html; to keep it, --markup none."
+_MOST_STRAY_TAGS = 0.01  # the share of rows that may have a tag in a file of plain text
 
 
 class _VisibleText(HTMLParser):
@@ -66,14 +71,66 @@ def visible_text(text: str, markup: str | None) -> str:
     return "\n".join(filter(None, (" ".join(x.split()) for x in "".join(parser.parts).split("\n"))))
 
 
+def cell_text(text: str, markup: str | None) -> str:
+    """The visible text of a cell. Unless the markup is "none", entities are decoded too.
+
+    >>> cell_text("AT&T doesn&#39;t sell fish &amp; chips", None)
+    "AT&T doesn't sell fish & chips"
+    """
+
+    def decoded(entity: re.Match[str]) -> str:
+        is_known = entity[1].startswith("#") or entity[1] in html5
+        return html.unescape(entity[0]) if is_known else entity[0]
+
+    text = visible_text(text, markup)
+    return _ENTITY.sub(decoded, text) if markup is None and "&" in text else text
+
+
+def _first_tag(texts: Iterable[str]) -> str | None:
+    found = _HTML.search(" ".join(text for text in texts if "<" in text))
+    return found[0] if found else None
+
+
 def warn_of_html(place: str, texts: Sequence[str]) -> bool:
     """Whether the texts look like HTML. If so, a warning that starts with `place` says that."""
-    if found := _HTML.search(" ".join(text for text in texts if "<" in text)):
-        warn(
-            f"{place}: HTML such as {quoted(found[0])} counts as words. "
-            "To read only the visible text, use --markup html; to keep it, --markup none."
-        )
-    return bool(found)
+    if tag := _first_tag(texts):
+        warn(f"{place}: HTML such as {quoted(tag)} counts as words. {_MARKUP_REMEDY}")
+    return bool(tag)
+
+
+def refuse_html(place: str, texts: Iterable[str]) -> None:
+    """Shared tags make unrelated texts alike, but a text about HTML means its tags."""
+    if tag := _first_tag(texts):
+        raise InputError(f"{place}: the text has HTML such as {quoted(tag)}. {_MARKUP_REMEDY}")
+
+
+class HtmlWatch:
+    """Stops a table whose texts are HTML, unless the option `markup` says how to read them.
+
+    Plain text has a stray tag here and there. Such rows are only counted.
+    """
+
+    def __init__(self, table: Table) -> None:
+        self._table, self._tagged, self._rows = table, Tally(), 0
+
+    def see(self, lines: Sequence[int], rows: Iterable[Sequence[str]]) -> None:
+        """Look at the texts of the rows that start on these lines."""
+        if self._table.options.markup is not None:
+            return
+        self._rows += len(lines)
+        for line, texts in zip(lines, rows, strict=True):
+            if "<" not in "".join(texts) or not _first_tag(texts):
+                continue
+            self._tagged.add(line)
+            is_wrapped = any(x.lstrip().startswith("<") and x.rstrip().endswith(">") for x in texts)
+            if is_wrapped or self._tagged.count > _MOST_STRAY_TAGS * self._rows:
+                refuse_html(f"{self._table.name}, {self._table.unit} {line}", texts)
+
+    def close(self) -> None:
+        """Tell of the stray tags."""
+        if self._tagged.count:
+            rows = f"{counted(self._tagged.count, 'row')} ({self._tagged.places(self._table.unit)})"
+            warn(f"{self._table.name}: an HTML tag counts as words in {rows}. {_MARKUP_REMEDY}")
 
 
 def read_texts(
@@ -87,13 +144,13 @@ def read_texts(
     check_markup(markup := table.options.markup)
     check = check if table.options.skip_bad_rows else None
     places, texts = list(map(table.fields.index, names)), []
-    blank, is_settled = Tally(), markup is not None
+    blank, watch = Tally(), HtmlWatch(table)
 
     def take_texts(cells: list[Any]) -> str | None:
         own = []
         for name, i in zip(names, places, strict=True):
             cell = cells[i] = getattr(cells[i], "shown", cells[i])
-            own.append("" if is_blank(text := visible_text(as_text(cell), markup)) else text)
+            own.append("" if is_blank(text := cell_text(as_text(cell), markup)) else text)
             if isinstance(cell, list | dict):
                 problem = "is a list or an object, not a string"
             elif len(text) > MOST_CHARACTERS:
@@ -108,8 +165,9 @@ def read_texts(
         rows.texts[:], texts[:] = texts, []
         for line in (line for line, own in zip(rows.lines, rows.texts, strict=True) if "" in own):
             blank.add(line)
-        is_settled = is_settled or warn_of_html(table.name, [x for own in rows.texts for x in own])
+        watch.see(rows.lines, rows.texts)
         yield rows
+    watch.close()
     if blank.count:
         counts = f"{counted(blank.count, 'row')} with a blank text ({blank.places(table.unit)})"
         warn(f"{table.name}: {counts}. A blank text {if_blank}.")

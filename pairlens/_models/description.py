@@ -4,11 +4,11 @@ docs/models.md describes the *manifest*, which is the plain data. Each array has
 which starts with `folder`. In a pickle the manifest also holds the user's own objects.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from pairlens._migrations.bridges import announce, bridge_from
+from pairlens._migrations.bridges import BRIDGED_RELEASES, announce, bridge_from
 from pairlens._migrations.manifests import upgrade_manifest
 from pairlens._models.cosines import METHODS, Cosine
 from pairlens._models.foreign import Foreign
@@ -45,6 +45,15 @@ def with_priors(model: Model) -> Iterator[Model]:
     yield model
     if isinstance(model, Predictor) and model.prior:
         yield from with_priors(model.prior)
+
+
+def changed_features(names: Iterable[str], release: str, other: str) -> list[str]:
+    """Those of the features whose meaning differs between two releases."""
+    bridges = [bridge for bridge in map(bridge_from, (release, other)) if bridge]
+    if BRIDGED_RELEASES.get(release) == BRIDGED_RELEASES.get(other):
+        return []
+    # In a model of records, a feature's name follows that of its block.
+    return [x for x in names if any(own.supplies(x.rpartition("__")[2]) for own in bridges)]
 
 
 def _describe_reader(reader: Reader, folder: str, arrays: Arrays, for_file: bool) -> dict[str, Any]:

@@ -136,8 +136,11 @@ class Predictor(Model):
         """Whether these are the columns of a feature table, and not two columns of text."""
         return set(self.feature_names) <= set(columns)
 
-    def without_texts(self) -> Self:
-        """The same model, for a table of its features as `extract` writes it."""
+    def without_texts(self, is_checked: bool = False) -> Self:
+        """The same model, for a table of its features as `extract` writes it.
+
+        `is_checked` says that the table is known to have the model's settings.
+        """
         if self.reader is None:
             return self
         if self.prior or self.ensemble.reads_keys:
@@ -150,12 +153,19 @@ class Predictor(Model):
                 "This model weighs words by its training records, which `extract` cannot do. "
                 "Give the pairs of records."
             )
+        if self.reader.bridged and not is_checked:
+            raise InputError(
+                "Some of this model's features have changed since it was trained, and the table "
+                "does not say which release computed it. Give the pairs, or train the model again."
+            )
         made = [
             f"{k}={v!r}"
             for k in vars(Reader())
             if (v := getattr(self.reader, k)) and v != "builtin"
         ]
-        doubts = [f"The features must have been extracted with {', '.join(made)}."] * bool(made)
+        doubts = [f"The features must have been extracted with {', '.join(made)}."] * bool(
+            made and not is_checked
+        )
         doubts += [
             "Without the texts, the rules for identical and blank ones do not apply."
         ] * bool(self.rules)

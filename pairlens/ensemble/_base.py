@@ -161,7 +161,7 @@ class BaseEnsemble(Pickled, BaseEstimator):
                 labels.classes, data.target, held_out, weights, None if threshold else least
             )
         settings = self._settings(plan)
-        background = anonymous(data.typical(BACKGROUND_ROWS), fit.keys)
+        background = anonymous(data.typical(BACKGROUND_ROWS), fit.ensemble.members)
         self._keep(
             Learnt(fit.ensemble, names, labels.classes, threshold, settings, card, background)
         )

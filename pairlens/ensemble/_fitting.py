@@ -60,7 +60,7 @@ def _fit_weighted(estimator: Any, X: Any, y: np.ndarray, weights: np.ndarray | N
     with sklearn.config_context(enable_metadata_routing=False):
         if weights is None:
             return estimator.fit(X, y)
-        return estimator.fit(X, y, **{_weight_parameter(estimator): weights})
+        return estimator.fit(X, y, **{str(_weight_parameter(estimator)): weights})
 
 
 @dataclass(frozen=True)
@@ -183,7 +183,6 @@ class Fit(NamedTuple):
     members: dict[str, Any]  # the fitted estimators of scikit-learn and XGBoost
     stacker: Any
     held_out: np.ndarray | None  # what the stacker learnt from
-    keys: np.ndarray  # those that the member `words` has a weight for
 
 
 def _usable(name: str, estimator: Any, weighted: bool) -> Any:
@@ -293,12 +292,12 @@ def fit_ensemble(plan: Plan, data: Examples, n_jobs: int | None = None) -> Fit:
     if plan.combine != "vote":
         final, held_out = fitted.final_estimator_.estimator_, fitted.final_estimator_.inputs_
         stacker = _export_stacker(plan, final, held_out)
-    span, sample = data.label_range(), anonymous(data.typical(SAMPLE_ROWS), keys)
+    span, sample = data.label_range(), anonymous(data.typical(SAMPLE_ROWS), members)
     whole = Ensemble(scaler, tuple(members), stacker, data.n_classes(plan), span, sample)
     named = {
         name: own.estimator_ for name, own in zip(plan.members, fitted.estimators_, strict=True)
     }
-    return Fit(whole, named, final, held_out, keys)
+    return Fit(whole, named, final, held_out)
 
 
 def held_out_probabilities(plan: Plan, data: Examples, fit: Fit, n_jobs: int | None) -> np.ndarray:

@@ -3,11 +3,14 @@
 A key is an unsalted hash, so whoever has the model can test a guessed word against it.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from pairlens._runtime.arrays import row_numbers
 from pairlens._runtime.checks import FEWEST_TEXTS_OF_A_WORD
-from pairlens.ensemble._fitted import Inputs
+from pairlens.ensemble._fitted import Inputs, Member, OwnMember
+from pairlens.ensemble._linear import SparseLinear
 
 _UNKNOWN = -1  # no key is negative
 
@@ -29,14 +32,16 @@ def common_keys(rows: Inputs) -> np.ndarray:
     return np.intersect1d(_in_enough_texts(keys, first), _in_enough_texts(keys, second))
 
 
-def anonymous(rows: Inputs, known: np.ndarray) -> Inputs:
+def anonymous(rows: Inputs, members: Iterable[Member | OwnMember]) -> Inputs:
     """Training rows that a model may keep. Each has as many keys as before.
 
-    Only the `known` keys stay. They are dealt out anew among the rows, since common words that
-    stand together in one row would still spell out a training text.
+    Only the keys that a member has learnt stay. They are dealt out anew among the rows, since
+    common words that stand together in one row would still spell out a training text.
     """
     if rows.keys is None:
         return rows
+    parts = (member.arrays for member in members if isinstance(member, Member))
+    known = next((part.keys for part in parts if isinstance(part, SparseLinear)), ())
     kept = np.where(np.isin(rows.keys.values, known), rows.keys.values, _UNKNOWN)
     dealt = np.random.default_rng(0).permutation(np.sort(kept))  # sorting forgets their order
     return rows._replace(keys=rows.keys._replace(values=dealt), origins=None)

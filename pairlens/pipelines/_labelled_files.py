@@ -4,14 +4,15 @@ import os
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
 import numpy as np
 
-from pairlens._io import LabelReader, Rows, Table, open_table, parse_labels
+from pairlens._io import LabelReader, Rows, Table, open_table
 from pairlens._io.answers import open_answers
 from pairlens._io.cells import as_number, as_text
+from pairlens._io.labels import label_array, parse_labels
 from pairlens._io.messages import Tally, counted, listed, quoted
 from pairlens._io.names import has_text_pair
 from pairlens._io.pairs import PairOptions, table_options
@@ -25,6 +26,14 @@ from pairlens.features._answers.rows import Answer
 from pairlens.features._extractor import Reader
 from pairlens.features._records.extractor import field_of
 from pairlens.features._registry import COLUMNS
+from pairlens.pipelines._feature_tables import (
+    KEY,
+    Extraction,
+    check_same,
+    check_suits,
+    of_extractor,
+    of_table,
+)
 from pairlens.pipelines._long_texts import token_check
 
 
@@ -42,7 +51,10 @@ def precomputed_columns(predictors: Sequence[Model]) -> list[str] | None:
 
 
 def suited_to(model: Model, source: PathLike, options: PairOptions) -> Model:
-    """The model without its texts, if the file holds its features in their place."""
+    """The model without its texts, if the file holds its features in their place.
+
+    Features that were extracted with other settings, or that have since changed, are refused.
+    """
     if not (isinstance(model, Predictor) and model.reader and os.path.isfile(source)):
         return model
     with (
@@ -53,7 +65,12 @@ def suited_to(model: Model, source: PathLike, options: PairOptions) -> Model:
     others = [name for name in columns if name not in COLUMNS and name != "label"]
     may_have_texts = len(others) > 1 and (model.prior or model.ensemble.reads_keys)
     has_texts = options.get("a") or options.get("b") or has_text_pair(columns) or may_have_texts
-    return model.without_texts() if model.takes_columns(columns) and not has_texts else model
+    if has_texts or not model.takes_columns(columns):
+        return model
+    extraction = of_table(table, model.feature_names)
+    check_suits(extraction, table.name, model)
+    bare = model.without_texts(is_checked=extraction.symmetric is not None)
+    return replace(bare, card=bare.card | {KEY: of_extractor(model.reader)._asdict()})
 
 
 def feature_table(table: Table, rows: Rows, names: Sequence[str]) -> np.ndarray:
@@ -106,11 +123,22 @@ class LabelledRows:
     y: np.ndarray
     extra: dict[str, list[str]]  # more columns, by the flag that named each
     places: list[str]  # each row's file and line
+    extraction: Extraction | None = None  # of precomputed features
 
     @property
     def are_answers(self) -> bool:
         """Whether the files were read as answers with references, and not as plain pairs."""
         return isinstance(self.X, list) and any(isinstance(row, Answer) for row in self.X)
+
+    def check_suits(self, model: Model, name: str) -> None:
+        """Refuse precomputed features, from the file `name`, that are not the model's."""
+        if self.extraction and isinstance(model, Predictor):
+            check_suits(self.extraction, name, model)
+
+    def check_like(self, other: "LabelledRows", name: str, other_name: str) -> None:
+        """Refuse precomputed features that were extracted otherwise than the `other`'s."""
+        if self.extraction and other.extraction and isinstance(self.X, NamedTable):
+            check_same(self.extraction, name, other.extraction, other_name, self.X.columns)
 
     def naming_lines(self, then: "LabelledRows | None" = None) -> AbstractContextManager[None]:
         """Say where in the files a text that is too long stands. The rows of `then` follow."""
@@ -141,6 +169,7 @@ def _read_one(
     """The table, its rows, the label's name, each row's input, and the features' names if any."""
     if features is None:
         with open_answers(source, labels="required", fields=fields, **answers, **options) as file:
+            file.table.needs_every_column = False
             for flag, name in extra.items():  # a nested one must be found before rows are read
                 file.table.find(name, flag)
             rows = _whole(file.table, file.chunks(None, check))
@@ -185,6 +214,7 @@ def read_labelled(
     if the model `reads_answers` and the file has the columns for that.
     """
     X: list[Any] = []
+    extractions: list[Extraction] = []
     labels, places = [], []
     named, check = {flag: name for flag, name in extra.items() if name}, token_check(readers)
     extras: dict[str, list[str]] = {flag: [] for flag in named}
@@ -193,7 +223,10 @@ def read_labelled(
         table, rows, label, inputs, names = _read_one(
             source, features, fields, named, check, options, answers
         )
-        features = names or None
+        if features := names or None:
+            extractions.append(of_table(table, names))
+            for earlier, other in zip(extractions[:-1], sources, strict=False):
+                check_same(extractions[-1], table.name, earlier, str(other), names)
         if fields is not None and not features and not X:
             fields = [name for name in inputs[0][0] if not names_key(name)] or fields
         reader = LabelReader(table.name, unit=table.unit, classes=options.get("classes"))
@@ -220,11 +253,15 @@ def read_labelled(
             warnings.warn(f"{table.name}: left out {rows_left}.", PairlensWarning, stacklevel=2)
         if isinstance(labels[0], str) != isinstance(labels[-1], str):
             raise InputError(f"The labels of {table.name} and {sources[0]} are not of one kind.")
-    # Read together, a class has one spelling in all the files.
-    name = " and ".join(map(str, sources))
-    together = parse_labels(labels, range(len(labels)), name, classes=options.get("classes"))
+    if options.get("classes") is None:
+        # Read together, a class has one spelling in all the files.
+        together = parse_labels(labels, range(len(labels)), " and ".join(map(str, sources)))
+    else:  # they are spelt as in --classes, which may name numbers
+        numbers = list(map(as_number, labels))
+        together = label_array(labels if None in numbers else numbers)
     joined = NamedTable(np.array(X), list(features)) if features else X
-    return LabelledRows(joined, together, extras, places)
+    known = next((own for own in extractions if own != Extraction()), None)
+    return LabelledRows(joined, together, extras, places, known)
 
 
 def guess_task(y: np.ndarray) -> str:

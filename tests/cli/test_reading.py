@@ -1,11 +1,15 @@
 """The options and warnings with which every command reads its texts."""
 
 import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 import pairlens
+from pairlens._io.paths import locked
 
 QUICK = "--features ngram --members svm"
 
@@ -44,15 +48,14 @@ def test_html_gives_the_results_of_its_visible_text(run, rows, command):
     save("p.jsonl", rows)
     expected, _ = result_of(run, command)
     save("p.jsonl", [row | {"b": f'<p class="x"><i>{row["b"]}</i></p>'} for row in rows])
-    found, said = result_of(run, command)
-    assert found != expected
-    assert "--markup html" in said
+    assert "--markup html" in run(*command.split(), status=2).err
+    assert result_of(run, command, "--markup", "none")[0] != expected
     assert result_of(run, command, "--markup", "html")[0] == expected
 
 
 def test_compare_and_dedupe_read_html_too(run):
     texts = ("<p>It rains.</p>", "<div>It <b>rains</b>.</div>")
-    assert "--markup html" in run("compare", *texts).err
+    assert "--markup html" in run("compare", *texts, status=2).err
     assert json.loads(run("compare", *texts, "--markup", "html", "--json").out)["score"] == 5
     lines = run("dedupe", "-", "--markup", "html", stdin="\n".join(texts)).out.splitlines()
     assert lines[2] == f"{texts[1]},1,false,5.0"
@@ -106,12 +109,11 @@ def test_a_huge_score_gets_a_message(run, rows, pairs):
         pairlens.SimilarityRegressor().fit(pairs[:5], [1, 2, 3, -1e307, 5])
 
 
-def test_a_repeated_option_gets_a_warning_and_the_last_counts(run, rows):
+def test_a_repeated_option_is_refused(run, rows):
     save("p.jsonl", rows)
-    once = run("predict", "p.jsonl", "--a", "b", "--b", "a", "-q", "-q")
-    twice = run("predict", "p.jsonl", "--a", "a", "--b", "a", "--a=b", "-q")
-    assert (once.out, once.err) == (twice.out, "")
-    assert twice.err == "pairlens: warning: --a is given 2 times. Only the last one counts.\n"
+    assert run("predict", "p.jsonl", "--a", "b", "--b", "a", "-q", "-q").err == ""
+    twice = run("dedupe", "p.jsonl", "--column", "a", "--column=b", status=2)
+    assert "--column is given 2 times" in twice.err
     assert run("evaluate", "p.jsonl", *["--model", "tfidf"] * 2, "-q").err == ""
 
 
@@ -119,6 +121,27 @@ def test_comparing_two_file_names_points_to_diff(run):
     before = run("compare", "old.md", "new.md")
     for name in ("old.md", "new.md"):
         Path(name).write_text("Some text.")
-    after = run("compare", "old.md", "new.md")
-    assert (before.out, before.err) == (after.out, "")
-    assert "pairlens diff" in after.err
+    assert "pairlens diff" in run("compare", "old.md", "new.md", status=2).err
+    assert run("compare", "old.md ", "new.md").out.split()[0] == before.out.split()[0]
+
+
+@pytest.mark.parametrize("command", ["dedupe p.jsonl --column a", COMMANDS[5]])
+def test_a_search_leaves_alone_an_output_that_another_run_is_writing(run, rows, command):
+    save("p.jsonl", rows)
+    with locked("out.csv"), ThreadPoolExecutor(1) as thread:
+        ran = thread.submit(run, *command.split(), "-o", "out.csv", status=2).result()
+    assert "Another run is writing out.csv" in ran.err
+    assert not Path("out.csv").exists()
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("command", ["--version", "features", "extract - --features length"])
+def test_a_full_disk_behind_standard_output_gets_one_line(command):
+    with open("/dev/full", "w") as full:
+        arguments = [sys.executable, "-m", "pairlens", *command.split()]
+        ran = subprocess.run(
+            arguments, input="a,b\nx,y\n", stdout=full, stderr=subprocess.PIPE, text=True
+        )
+    assert ran.returncode == 2
+    assert ran.stderr.count("No space left") == 1
+    assert "Traceback" not in ran.stderr

@@ -110,13 +110,13 @@ def test_mistakes_name_the_file_and_the_remedy(run):
 @pytest.mark.parametrize(
     ("name", "content", "advice"),
     [
-        ("-", "id,text\n1,Login broken\n2,login broken\n", "use --column"),
+        ("-", "id,text\n1,Login broken\n2,login broken\n", "with --column"),
         ("t.csv", "Please, cancel it now\nNever, cancel it now\n", "--delimiter none"),
     ],
 )
-def test_a_doubtful_list_gets_a_warning(run, name, content, advice):
+def test_a_doubtful_list_is_refused(run, name, content, advice):
     Path("t.csv").write_text(content)
-    assert advice in run("dedupe", name, "--quiet", stdin=content).err
+    assert advice in run("dedupe", name, "--quiet", stdin=content, status=2).err
 
 
 def test_a_json_array_on_standard_input(run):
@@ -156,9 +156,17 @@ def test_records_are_extracted_learnt_and_scored(run, examples):
     assert right > 0.9
 
 
-def test_records_that_are_read_as_texts_get_a_warning(run, examples):
-    options = "--a", "left_title", "--b", "right_title", "--features", "length"
-    assert "--fields all" in run("extract", examples / "product_pairs.csv", *options).err
+def test_records_are_not_read_as_texts_unasked(run, examples):
+    assert "--fields all" in run("extract", examples / "product_pairs.csv", status=2).err
+
+
+def test_beside_a_table_no_delimiter_is_meant_for_the_plain_text(run):
+    Path("q.txt").write_text("red,green\nblue,grey\n")
+    Path("c.csv").write_text("id,text\n1,red and green\n")
+    assert "--delimiter none" in run("match", "q.txt", "c.csv", status=2).err
+    assert (
+        '"red,green",1,red and green' in run("match", "q.txt", "c.csv", "--delimiter", "none").out
+    )
 
 
 def test_two_tables_are_linked_one_to_one(run, examples, products):
@@ -201,6 +209,8 @@ def test_a_table_of_records_is_deduplicated(run, products):
 
 def test_two_records_are_compared_as_json(run, products):
     a, b = '{"model": "KX-208", "price": 80, "hue": "red"}', '{"model": "kx208", "price": null}'
+    assert "'title', 'brand' as null" in run("compare", a, b, "--model", products, status=2).err
+    a = a.replace("{", '{"title": null, "brand": null, ')
     ran = run("compare", a, b, "--model", products, "--json")
     assert [own["similarity"] for own in json.loads(ran.out)["fields"]] == [None, None, 1, None]
     assert "does not compare 'hue'" in ran.err

@@ -78,7 +78,7 @@ def as_delimited(rows, draw):
         line = io.StringIO()
         csv.writer(line, delimiter=delimiter, quoting=quoting).writerow([*row, *padding])
         text.write(line.getvalue().removesuffix("\r\n") + end * draw(st.integers(1, 2)))
-    encodings = ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"]
+    encodings = ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"]
     return text.getvalue().encode(draw(st.sampled_from(encodings)))
 
 

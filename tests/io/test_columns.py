@@ -2,7 +2,7 @@
 
 import pytest
 
-from pairlens._io import open_pairs, open_table, read_pairs
+from pairlens._io import open_pairs, open_table, read_list, read_pairs
 from pairlens._runtime.errors import InputError, PairlensWarning
 
 SICK = "pair_ID\tsentence_A\tsentence_B\trelatedness_score\tentailment_judgment\n1\tx\ty\t4\tNO\n"
@@ -84,3 +84,64 @@ def test_a_header_alone_gives_no_pairs_and_an_empty_file_is_refused(saved):
     assert read_pairs(saved("sentence1,sentence2,score\n")).X == []
     with pytest.raises(InputError, match="is empty"):
         read_pairs(saved(""))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("id,category,text\n1,billing and payments,Refund", "text"),
+        ("id,opened,title\n1,3 March 2024,Refund", "title"),
+        ("customer,Message\nAnn Lee,Hello", "Message"),
+        ("title,text\nA long title of many words,Hi", "text"),
+        ("id,topic,item\n1,billing and payments,Refund", "item"),
+        ("ticket,complaint,stars\nT-1,It broke.,2", "complaint"),
+    ],
+)
+def test_the_text_of_a_list_is_found_by_name_before_content(saved, text, expected):
+    assert read_list(saved(text), header=True).column == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "question,answer\nWhy?,It is so and always was.",
+        "queue,item\nbilling and payments,Refund",
+        "title,bio\nDr,She has run the lab for years.",
+        "text,text\nIt rains.,It pours.",
+        "id,category\n1,billing and payments",
+    ],
+)
+def test_where_names_do_not_settle_the_text_of_a_list_the_user_must(saved, text):
+    with pytest.raises(InputError, match="--column"):
+        read_list(saved(text), header=True)
+
+
+@pytest.mark.parametrize(
+    "header", ["area,text_b", "Sentence 1,area", "premise,area", "topic,answer", "question1,q2"]
+)
+def test_a_missing_text_is_not_replaced_by_another_column(saved, header):
+    path = saved(f"{header},score\nhome and garden,It rains today.,1\n")
+    with pytest.raises(InputError, match="--a and --b"):
+        read_pairs(path)
+    assert read_pairs(path, a=1, b=2).X == [("home and garden", "It rains today.")]
+
+
+def test_naming_one_side_lets_a_name_settle_the_other(saved):
+    path = saved("old,note,text_b\nIt rains.,See page two.,Rain\n")
+    assert read_pairs(path, a="old").X == [("It rains.", "Rain")]
+
+
+def test_records_are_not_compared_by_one_field_unless_that_is_asked_for(saved):
+    path = saved("title_left,title_right,brand_left,brand_right\nRed pen,Red pens,Bic,Lamy\n")
+    with pytest.raises(InputError, match=r"--fields all.*--a and --b"):
+        read_pairs(path)
+    assert read_pairs(path, a="title_left", b="title_right").X == [("Red pen", "Red pens")]
+
+
+@pytest.mark.parametrize("name", ["list.txt", "list.csv"])
+def test_lines_that_may_be_a_table_or_whole_texts_need_a_choice(saved, name):
+    path = saved("Refund my order please.\t1\nRefund my order please.\t2\n", name)
+    with pytest.raises(InputError, match=r"--column.*--delimiter none"):
+        read_list(path)
+    assert read_list(path, column=1).texts == ["Refund my order please."] * 2
+    assert read_list(path, delimiter="none").texts == path.read_text().splitlines()

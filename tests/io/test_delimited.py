@@ -121,8 +121,8 @@ def test_a_bad_first_row_without_a_header_is_no_title(saved):
     ],
 )
 def test_a_row_as_full_as_those_below_is_no_title(saved, rows):
-    with pytest.warns(PairlensWarning, match="line 1 was read as data"):
-        assert [tuple(row.split(",")) for row in rows] == read_pairs(saved("\n".join(rows))).X
+    with pytest.raises(InputError, match="line 1 may be a header or data"):
+        read_pairs(saved("\n".join(rows)))
 
 
 def test_rows_that_were_sorted_above_their_header_are_not_dropped(saved):
@@ -149,9 +149,13 @@ def test_empty_columns_after_a_header_do_not_make_it_take_two_rows(saved):
     assert pairs.X == [("question", "answer"), ("hot", "cold")]
 
 
-def test_a_second_header_row_of_unknown_names_is_named(saved):
-    with pytest.warns(PairlensWarning, match="line 2 was read as data.*second header"):
-        read_pairs(saved("Clause,,Score\nOld,New,out of 5\n" + BODY), labels="ignore")
+def test_a_second_header_row_of_unknown_names_is_a_bad_row(saved):
+    path = saved("Clause,,Score\nOld,New,out of 5\n" + BODY)
+    with pytest.raises(InputError, match=r"line 2: .*second header.*--header.*--skip-bad-rows"):
+        read_pairs(path)
+    with pytest.warns(PairlensWarning, match="skipped 1 bad row"):
+        assert read_pairs(path, skip_bad_rows=True).X == PAIRS
+    assert [("Old", "New"), *PAIRS] == read_pairs(path, header=True, labels="ignore").X
 
 
 @pytest.mark.parametrize(
@@ -181,10 +185,10 @@ def test_blank_texts_are_empty_and_counted_once(saved):
     assert len(caught) == 1
 
 
-def test_a_doubtful_header_is_reported_and_the_option_settles_it(saved):
+def test_a_doubtful_header_is_refused_and_the_option_settles_it(saved):
     path = saved("cat,dog\ncar,bus\n")
-    with pytest.warns(PairlensWarning, match="line 1 was read as data.*--header"):
-        assert len(read_pairs(path)) == 2
+    with pytest.raises(InputError, match=r"line 1 may be.*--header or --no-header"):
+        read_pairs(path)
     assert len(read_pairs(path, header=False)) == 2
     assert len(read_pairs(path, header=True)) == 1
     assert read_pairs(path, a="dog", b="cat").X == [("bus", "car")]
@@ -210,3 +214,46 @@ def test_chunks_stream_and_report_progress(saved):
 def test_a_wrong_option_names_its_flag(saved, option):
     with pytest.raises(InputError, match=f"--{next(iter(option))}"):
         read_pairs(saved(CLEAN), **option)
+
+
+LIKE_A_ROW = "Hi Bob, thanks for that, see below\n"
+
+
+def with_cell(cell, delimiter=","):
+    """A table whose second row ends with `cell`, in which lines look like rows."""
+    return f"a,b,thread\nw,x,short\nbig,row,{cell}\ny,z,short\n".replace(",", delimiter)
+
+
+@pytest.mark.parametrize("delimiter", ",;")
+@pytest.mark.parametrize("lines", [5_000, 35_000])
+def test_a_large_quoted_cell_is_one_cell(saved, delimiter, lines):
+    pairs = read_pairs(saved(with_cell(f'"{LIKE_A_ROW * lines}"', delimiter)), labels="ignore")
+    assert (pairs.X, pairs.lines[-1]) == ([("w", "x"), ("big", "row"), ("y", "z")], lines + 4)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        with_cell(f'"{LIKE_A_ROW * 3}he said "no" twice\n{LIKE_A_ROW * 3}"'),
+        with_cell(f'"{LIKE_A_ROW * 3}",one too many'),
+        with_cell(f'"Hi, Bob\n{LIKE_A_ROW * 3}bye"').replace("big,row,", "big,"),
+        with_cell(f'"{LIKE_A_ROW * 6_000}"').replace("big,row,", "").replace('\n"', '\n",x,y'),
+    ],
+    ids=["undoubled quotes", "long", "short", "text over the limit"],
+)
+def test_a_row_of_several_lines_is_skipped_whole(saved, text):
+    with pytest.warns(PairlensWarning, match=r"skipped 1 bad row \(line 3\)"):
+        pairs = read_pairs(saved(text), a="a", b="b", labels="ignore", skip_bad_rows=True)
+    assert pairs.X == [("w", "x"), ("y", "z")]
+
+
+@pytest.mark.parametrize("delimiter", [",", "\t"])
+@pytest.mark.parametrize("is_closed", [False, True], ids=["cut short", "over the limit"])
+def test_a_row_whose_end_cannot_be_told_is_never_skipped(saved, delimiter, is_closed):
+    cell = (
+        f'"{(LIKE_A_ROW.strip() * 1_000 + chr(10)) * 125}"' if is_closed else f'"{LIKE_A_ROW * 9}'
+    )
+    text = with_cell(cell, delimiter).replace("short", '"a ""b"""', 1)
+    with pytest.raises(InputError, match=r"line 3: .*cannot be skipped") as caught:
+        read_pairs(saved(text), labels="ignore", skip_bad_rows=True)
+    assert "--skip-bad-rows" not in str(caught.value)

@@ -75,12 +75,15 @@ def test_other_labels_tell_a_thousands_separator_from_a_decimal_mark(cells, expe
     assert parse(*cells).tolist() == expected
 
 
-@pytest.mark.parametrize(
-    ("cells", "first"), [(["4,500", "620"], 4500), (["4,500", "3"], 4.5), (["4.500", "620"], 4.5)]
-)
-def test_a_doubtful_separator_is_reported_with_its_line(cells, first):
-    with pytest.warns(PairlensWarning, match=f"line 2: the label {cells[0]} is read as {first}"):
-        assert parse(*cells)[0] == first
+@pytest.mark.parametrize("cells", [["4,500", "80"], ["4.500", "620"]])
+def test_a_label_that_may_be_two_numbers_is_refused_with_its_line(cells):
+    with pytest.raises(InputError, match=rf"line 2: the label {cells[0]} may be 4500 or 4\.5"):
+        parse(*cells)
+
+
+def test_beside_large_labels_a_comma_parts_thousands():
+    with pytest.warns(PairlensWarning, match="line 2: the label 4,500 is read as 4500"):
+        assert parse("4,500", "620")[0] == 4500
 
 
 def test_chunks_agree_on_the_thousands_separator():
@@ -114,9 +117,12 @@ def test_classes_must_fit_the_labels(saved, classes, message):
 
 
 @pytest.mark.filterwarnings("error")
-def test_only_a_rare_minus_one_gets_a_warning(saved):
-    with pytest.warns(PairlensWarning, match="--classes"):
-        assert read_pairs(saved(NUMBERED)).y.min() == -1
+def test_a_rare_minus_one_needs_a_choice(saved):
+    path = saved(NUMBERED)
+    with pytest.raises(InputError, match=r"--classes 0,1,2.*--classes=-1,0,1,2"):
+        read_pairs(path)
+    np.testing.assert_array_equal(read_pairs(path, classes="-1,0,1,2").y, [0, 1, 2, -1, 2, 1])
+    assert read_pairs(path, classes="0,1,2").labelled.sum() == 5
     assert parse(-1, 0, 1, -1, 0, 1).tolist() == [-1, 0, 1] * 2
 
 

@@ -174,3 +174,19 @@ def test_the_same_table_gives_the_same_compressed_bytes(tmp_path):
     first, second = (write(tmp_path / name, {"n": [1]}) for name in ("a.csv.gz", "B.CSV.GZ"))
     assert first.read_bytes() == second.read_bytes()
     assert gzip.decompress(first.read_bytes()) == b"n\n1\n"
+
+
+@pytest.mark.parametrize("text", [" =1+1", "\n=1+1", "\u00a0@x", "\u200b-x", "＝1+1", " ＋x"])
+def test_a_formula_after_blanks_or_in_full_width_is_escaped_too(tmp_path, text):
+    path = write(tmp_path / "t.csv", {"a": [text], "b": [" -5"]})
+    with path.open(encoding="utf-8", newline="") as file:
+        assert list(csv.reader(file))[1] == ["'" + text, " -5"]
+    assert read_table(path).cells["a"] == [text]
+
+
+@pytest.mark.parametrize("is_terminal", [False, True])
+def test_only_a_terminal_gets_control_codes_spelt_out(capsys, monkeypatch, is_terminal):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: is_terminal)
+    write(None, {"text": ["a\x1b[2J\x07\x9b\u202e"]})
+    expected = r"a\x1b[2J\x07\x9b\u202e" if is_terminal else "a\x1b[2J\x07\x9b\u202e"
+    assert capsys.readouterr().out == f"text\n{expected}\n"

@@ -1,10 +1,13 @@
 """Outputs are checked first, and replaced only on success."""
 
 import errno
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pairlens._io import atomic_path, check_output
+from pairlens._io import atomic_path, check_output, write_table, write_text
 from pairlens._runtime.errors import FileAccessError, InputError
 
 
@@ -58,3 +61,35 @@ def test_only_a_table_needs_a_known_extension(tmp_path):
     with pytest.raises(InputError, match=r"\.parquet"):
         check_output(tmp_path / "out.xlsx.gz", table=True)
     assert not list(tmp_path.iterdir())
+
+
+KILLED_WRITER = """
+import os, sys
+from pairlens._io import atomic_path
+with atomic_path(sys.argv[1]) as temporary:
+    temporary.write_text("half")
+    os._exit(9)
+"""
+
+
+@pytest.mark.parametrize("name", ["faq.index", "other.csv"])
+def test_the_next_writer_in_a_folder_clears_up_after_a_killed_one(tmp_path, name):
+    subprocess.run([sys.executable, "-c", KILLED_WRITER, tmp_path / "faq.index"], check=False)
+    assert len(list(tmp_path.iterdir())) == 2
+    write_text(tmp_path / name, "whole")
+    assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
+def test_a_live_writer_is_left_alone_and_others_wait_or_are_refused(tmp_path):
+    path = tmp_path / "out.csv"
+    with ThreadPoolExecutor(1) as thread:
+        with atomic_path(path) as temporary:
+            temporary.write_text("first")
+            write_text(tmp_path / "beside.txt", "x")
+            with pytest.raises(FileAccessError, match="Another run"):
+                thread.submit(write_table(path).__enter__).result()
+            waiting = thread.submit(write_text, path, "second")
+            assert temporary.read_text() == "first"
+        waiting.result()
+    assert path.read_text() == "second"
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["beside.txt", "out.csv"]

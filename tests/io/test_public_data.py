@@ -37,7 +37,7 @@ def test_every_row_is_read(data_folder, name):
 @pytest.mark.parametrize(("name", "a"), [("stsb/sts-train.csv", 5), ("mrpc/msr-para-test.tsv", 3)])
 def test_quotes_in_unquoted_files_are_all_kept(data_folder, name, a):
     lines = (data_folder / name).read_text(encoding="utf-8").split("\n")
-    pairs = read_pairs(data_folder / name)
+    pairs = read_pairs(data_folder / name, markup="none")
     assert [tuple(lines[line - 1].split("\t")[a : a + 2]) for line in pairs.lines] == pairs.X
 
 

@@ -2,7 +2,9 @@
 
 import gzip
 import io
+import re
 import sys
+import warnings
 import zipfile
 
 import pyarrow as pa
@@ -30,7 +32,8 @@ def test_unicode_needs_no_option(saved, encoding, text):
     [
         ("cp1252", "café"),
         ("cp1252", "“DÉJÀ VU” and JOSÉ’S"),
-        ("cp1252", "BMW’s"),
+        ("cp1252", "It is 25°C so add ½ cup of ice to the café’s milk."),
+        ("mac_roman", "I don’t want a refund and the invoice isn’t paid."),
         ("euc_kr", "내일은 비가 온다고 합니다"),
         ("shift_jis", "明日は雨が降るそうです"),
         ("gbk", "听说明天会下雨所以我们不出去"),
@@ -43,19 +46,42 @@ def test_a_code_page_is_found_however_late_it_shows(saved, encoding, text, rows_
         assert read_pairs(path).X[-1] == (text, "x")
 
 
-def test_another_code_page_gets_a_warning_and_the_option_settles_it(saved):
-    path = saved("a,b\nПривет всем,Здравствуйте\n".encode("cp1251"))
-    with pytest.warns(PairlensWarning, match="--encoding"):
-        read_pairs(path)
-    assert read_pairs(path, encoding="cp1251").X == [("Привет всем", "Здравствуйте")]
+NAMES = {
+    "cp1250": ["Łukasz Wałęsa", "Jiří Dvořák", "Małgorzata Dąbrowska"],
+    "cp1251": ["Иван Петров", "Мария Соколова", "Ольга Кузнецова"],
+    "koi8-r": ["Иван Петров", "Мария Соколова", "Ольга Кузнецова"],
+    "cp1253": ["Γιώργος Παπαδόπουλος", "Μαρία Νικολάου", "Ελένη Γεωργίου"],
+}
 
 
-def test_a_stray_byte_in_utf8_is_never_passed_in_silence(saved):
+@pytest.mark.parametrize("encoding", NAMES)
+def test_other_alphabets_are_read(saved, encoding):
+    text = "author,a,b\n" + "".join(f"{name},It rains.,It pours.\n" for name in NAMES[encoding])
+    with pytest.warns(PairlensWarning, match=f"read as {encoding}"):
+        pairs = read_pairs(saved(text.encode(encoding)), labels="ignore")
+    assert pairs.cells["author"] == NAMES[encoding]
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "koi8-r", "cp1253", "mac-roman"])
+def test_a_few_letters_among_much_english_are_read_right_or_refused(saved, encoding):
+    name = NAMES.get(encoding, ["I don’t"])[0]
+    text = f"{HEADER}{name},x,1\n{ROW * 5_000}"
+    path = saved(text.encode(encoding))
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            outcome = read_text(path)
+    except InputError as error:
+        outcome = str(error)
+    assert outcome == text or re.search("line 2: .*--encoding", outcome)
+    assert read_text(path, encoding) == text
+
+
+def test_a_stray_byte_in_utf8_spoils_only_its_row(saved):
     start, stray = f"{HEADER}café,tea,1\n".encode(), b"caf\xe9,tea,1\n"
-    with pytest.warns(PairlensWarning, match="--encoding"):
-        read_pairs(saved(start + stray))
     with pytest.raises(InputError, match=r"line 3: .*--encoding"):
-        read_pairs(saved(start + stray), encoding="utf-8")
+        read_pairs(saved(start + stray))
+    with pytest.warns(PairlensWarning, match="skipped 1 bad row"):
+        assert read_pairs(saved(start + stray), skip_bad_rows=True).X == [("café", "tea")]
     with pytest.raises(InputError, match=r"line 9003: .*--encoding"):
         read_pairs(saved(start + ROW.encode() * 9_000 + stray))
 

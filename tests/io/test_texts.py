@@ -25,11 +25,11 @@ def test_html_gives_what_a_browser_shows(html, text):
     assert visible_text(html, "html") == text
 
 
-def test_html_is_reported_once_until_the_option_says_what_it_is(saved):
+def test_html_is_refused_until_the_option_says_what_it_is(saved):
     path = saved("a,b\n" + "<p>It rains.</p>,<b>Yes</b>\n" * 2)
-    with pytest.warns(PairlensWarning, match="--markup html") as caught:
-        assert read_pairs(path).X == read_pairs(path, markup="none").X
-    assert len(caught) == 1
+    with pytest.raises(InputError, match=r"line 2: .*'<p>'.*--markup html.*--markup none"):
+        read_pairs(path)
+    assert read_pairs(path, markup="none").X[0] == ("<p>It rains.</p>", "<b>Yes</b>")
     pairs = read_pairs(path, markup="html")
     assert (pairs.X[0], pairs.cells["b"][0]) == (("It rains.", "Yes"), "<b>Yes</b>")
     with pytest.raises(InputError, match="--markup takes"):
@@ -48,3 +48,18 @@ def test_the_limit_counts_only_the_visible_text(saved):
 def test_colour_codes_are_not_analysed_but_stay_in_the_cells(saved):
     pairs = read_pairs(saved("a,b\n\x1b[1;31mfail\x1b[0m\x1b[Ked,failed\n"))
     assert (pairs.X, pairs.cells["a"][0][0]) == ([("failed", "failed")], "\x1b")
+
+
+def test_among_plain_texts_a_stray_tag_is_counted_and_a_text_of_html_is_refused(saved):
+    plain = "a,b\n" + "It rains.,It pours.\n" * 200
+    with pytest.warns(PairlensWarning, match=r"1 row \(line 202\)"):
+        assert len(read_pairs(saved(plain + "What is <br> for?,x\n"))) == 201
+    for more in ("<p>Hello</p>,x\n", "one<br>two,x\n" * 3):
+        with pytest.raises(InputError, match="--markup html"):
+            read_pairs(saved(plain + more))
+
+
+def test_entities_are_decoded_unless_the_markup_is_none(saved):
+    path = saved("a,b\nI don&#39;t &amp; won&rsquo;t,R&D; see ?x=1&copy=2 &notes;\n")
+    assert read_pairs(path).X == [("I don't & won’t", "R&D; see ?x=1&copy=2 &notes;")]
+    assert read_pairs(path, markup="none").X[0][0] == "I don&#39;t &amp; won&rsquo;t"

@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
 
-from pairlens._io import read_pairs
+from pairlens._io import open_table, read_pairs, write_table
 from pairlens._runtime.errors import InputError, PairlensWarning
 from tests.io.reading import read_table
 
@@ -71,9 +71,15 @@ def test_json_texts_may_be_missing_or_numbers(saved):
     assert pairs.X == [("7", ""), ("", "y")]
 
 
-def test_a_key_that_appears_late_is_reported(saved):
-    with pytest.warns(PairlensWarning, match=r"line 1501.*'late'"):
-        read_table(saved('{"a": "x"}\n' * 1_500 + '{"a": "x", "late": 1}\n'))
+def test_a_key_that_appears_late_stops_a_run_that_copies_every_column(saved):
+    path = saved('{"a": "x"}\n' * 1_500 + '{"a": "x", "late": 1}\n')
+    with open_table(path, skip_bad_rows=True) as table:
+        chunks = table.chunks(None)
+        with pytest.raises(InputError, match=r"line 1501.*'late'.*first row"):
+            next(chunks)
+    with open_table(path) as table:
+        table.needs_every_column = False
+        assert len(next(table.chunks(None))) == 1_501
 
 
 def test_parquet_cells_keep_their_types(tmp_path):
@@ -164,6 +170,15 @@ def test_a_merged_header_may_take_two_rows(tmp_path):
         (7, "000", "007"),
         (2.5, '0.00" kg"', "2.50 kg"),
         (0.25, "General", "0.25"),
+        (5, '0"%"', "5%"),
+        (5, "0\\%", "5%"),
+        (1234.5, 7, "$1,234.50"),
+        (-1234.5, 44, "$(1,234.50)"),
+        (0.5, 12, "1/2"),
+        (0.125, "0.#%", "12.5%"),
+        (1_500_000, '0.0,,"M"', "1.5M"),
+        (5551234567, "(000) 000-0000", "(555) 123-4567"),
+        (5, 'General" kg"', "5 kg"),
     ],
 )
 def test_a_number_is_a_text_as_the_sheet_shows_it_and_a_label_as_it_is(
@@ -173,3 +188,22 @@ def test_a_number_is_a_text_as_the_sheet_shows_it_and_a_label_as_it_is(
     pairs = read_pairs(sheet_of(tmp_path / "t.xlsx", rows, formats={2: code}))
     assert (pairs.X, pairs.y.tolist()) == ([("x", shown)], [value])
     assert str(pairs.cells["b"][0]) == shown
+
+
+@pytest.mark.parametrize(
+    ("value", "code", "shown", "copied"),
+    [
+        (45_000, "mmm-yy", "Mar-23", datetime.date(2023, 3, 15)),
+        (45_000, "dd/mm/yyyy", "2023-03-15", datetime.date(2023, 3, 15)),
+        (0.5, "h:mm", "12:00", datetime.time(12)),
+        (1.5, "[h]:mm", "36:00", "1 day, 12:00:00"),
+        (1 / 3, "General", "0.333333333333333", 1 / 3),
+    ],
+)
+def test_a_text_is_as_shown_and_a_copied_cell_is_exact(tmp_path, value, code, shown, copied):
+    rows = [["a", "b", "other"], ["x", value, value]]
+    pairs = read_pairs(sheet_of(tmp_path / "t.xlsx", rows, formats={2: code}), labels="ignore")
+    assert [("x", shown)] == pairs.X
+    with write_table(tmp_path / "t.parquet") as writer:
+        writer.write(pairs.cells)
+    assert read_table(tmp_path / "t.parquet").cells["other"] == [copied]

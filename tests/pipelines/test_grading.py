@@ -110,9 +110,15 @@ def test_a_broken_list_names_its_line(tmp_path):
     assert not (tmp_path / "out.csv").exists()
 
 
+def test_references_that_are_joined_in_one_string_are_refused(tmp_path):
+    (tmp_path / "in.csv").write_text("references,answer\nRome,Rome\nOslo|Bergen,Oslo\n")
+    with pytest.raises(PairlensError, match=r"line 3.*as a list"):
+        pairlens.grade_file(tmp_path / "in.csv", tmp_path / "out.csv")
+
+
 @pytest.mark.parametrize(
     ("row", "message"),
-    [("Oslo,", "a blank answer"), (",Oslo", "no reference"), ("Oslo|Bergen,Oslo", "as a list")],
+    [("Oslo,", "a blank answer"), (",Oslo", "no reference")],
 )
 def test_a_doubtful_row_is_graded_with_a_warning(tmp_path, row, message):
     (tmp_path / "in.csv").write_text(f"references,answer\nRome,Rome\n{row}\n")

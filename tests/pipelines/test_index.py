@@ -12,6 +12,7 @@ import pairlens
 from pairlens import Index, PairlensError, dedupe
 from pairlens._models.archive import read_archive, write_archive
 from pairlens.pipelines._search import shortlists
+from pairlens.pipelines._search.sketches import Sketches
 
 FORMATS = Path(__file__).parents[1] / "migrations" / "formats"
 FAQ = ["How do I reset my password?", "When does the shop open?", "Refund 30 euros."]
@@ -49,6 +50,19 @@ def test_after_any_changes_it_answers_as_a_new_index(texts, largest_exact, monke
         assert (index.ids, index.candidates) == (list(present), list(present.values()))
         options = {"top": 2, "shortlist": 4}
         assert list(index.match(queries, **options)) == list(fresh.match(queries, **options))
+
+
+def test_removed_neighbours_do_not_crowd_a_shortlist_out(monkeypatch):
+    monkeypatch.setattr(shortlists, "LARGEST_EXACT", 100)
+    vectors = np.random.default_rng(0).integers(-100, 100, (2_001, 16)).astype(np.int8)
+    no_keys = np.zeros(0, np.uint32), np.zeros(0, np.float32)
+    sketches = Sketches.of(vectors, np.zeros(2_002, np.int64), *no_keys)
+    finder = shortlists.Finder(sketches)
+    finder.add(np.arange(2_000))
+    cosines = vectors[:-1].astype(float) @ vectors[-1] / sketches.lengths[:-1]
+    nearest = np.argsort(-cosines)
+    (found,) = finder.without(nearest[:600]).search(sketches.take(np.array([2_000])), 20, None)
+    assert found.texts.tolist() == nearest[600:620].tolist()
 
 
 def test_an_id_is_never_handed_out_twice(tmp_path):

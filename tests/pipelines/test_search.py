@@ -185,10 +185,12 @@ def test_a_flood_of_near_copies_cannot_hide_the_kept_row():
     assert set(dedupe(["A dog runs in the park.", *flood], shortlist=2).group) == {0}
 
 
-def test_a_model_that_has_learnt_the_reverse_gets_a_warning(pairs, scores, texts):
+def test_a_model_that_has_learnt_the_reverse_is_refused(pairs, scores, texts):
     model = PairClassifier(members=["svm"]).fit(pairs, scores < 3)
-    with pytest.warns(pairlens.PairlensWarning, match="not even duplicates of themselves"):
+    with pytest.raises(pairlens.PairlensError, match=r"duplicates of themselves.*--threshold"):
         dedupe(texts[:10], model=model)
+    with pytest.warns(pairlens.PairlensWarning, match="not even duplicates of themselves"):
+        dedupe(texts[:10], model=model, threshold=0.5)
 
 
 def test_unclear_labels_are_asked_about(pairs, scores):

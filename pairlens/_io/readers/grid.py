@@ -8,7 +8,13 @@ from typing import Any
 
 from pairlens._io.cells import as_text, is_blank
 from pairlens._io.messages import counted
-from pairlens._io.readers.header import column_names, extent, find_header, joined_header
+from pairlens._io.readers.header import (
+    column_names,
+    extent,
+    find_header,
+    has_second_header,
+    joined_header,
+)
 from pairlens._io.readers.records import Content, Options, Record, check_width, take_sample
 from pairlens._runtime.errors import InputError
 
@@ -34,8 +40,12 @@ def read_grid(records: Iterable[Record], name: str, options: Options, unit: str)
     start = sample.index(header) + 1 if header else 0
     below = [record for record in sample[start:] if not record.problem]
     titles, cells = max(start - 1, 0), header.cells if header else None
-    if cells and below and (joined := joined_header(cells, below, f"{name}: {unit}")):
+    if cells and below and (joined := joined_header(cells, below)):
         cells, start = joined, sample.index(below.pop(0)) + 1
+    elif cells and below and not options.header and has_second_header(cells, below):
+        problem = "it seems to be a second header (if it is data, add --header)"
+        place = sample.index(below.pop(0))
+        sample[place] = sample[place]._replace(problem=problem)
     body = [record.cells for record in below]
     names = column_names(cells, body)
     required = len(names)

@@ -10,6 +10,7 @@ from pairlens._io.labels import as_label
 from pairlens._io.messages import warn
 from pairlens._io.names import KNOWN, has_text_pair, name_key
 from pairlens._io.readers.records import Options, Record
+from pairlens._runtime.errors import InputError
 
 MAX_TITLE_LINES = 30
 
@@ -32,7 +33,7 @@ def usual_width(rows: Iterable[Sequence[Any]]) -> int:
 
 
 def find_header(good: list[Record], name: str, options: Options, unit: str) -> Record | None:
-    """The header among the first sound rows, if there is one. A doubtful choice is warned of."""
+    """The header among the first sound rows, if there is one."""
     if options.header is False:
         return None
     rows = [record.cells for record in good]
@@ -50,31 +51,44 @@ def find_header(good: list[Record], name: str, options: Options, unit: str) -> R
             return good[i]
 
     is_header, is_sure = (True, True) if options.header else _judge(rows[first], rows[first + 1 :])
-    if not is_sure:
-        taken, flag = ("the header", "--no-header") if is_header else ("data", "--header")
-        warn(f"{name}: {unit} {good[first].line} was read as {taken}. If it is not, use {flag}.")
+    place = f"{name}: {unit} {good[first].line}"
+    if not is_sure and not is_header:
+        raise InputError(
+            f"{place} may be a header or data. Say which with --header or --no-header."
+        )
+    if not is_sure:  # short names over long texts, or words over numbers
+        warn(f"{place} was read as the header. If it is not, use --no-header.")
     return good[first] if is_header else None
 
 
-def joined_header(header: list[Any], below: list[Record], place: str) -> list[Any] | None:
+def joined_header(header: list[Any], below: list[Record]) -> list[Any] | None:
     """The names that a header gives with the row below it, as "Sentence" over "1" and "2" does.
 
-    Only a header with a gap or a repeat can go on below. `place` starts a warning about a line.
+    Only a header with a gap or a repeat can go on below.
     """
-    line, cells, _ = below[0]
-    groups: list[str] = []
-    for cell in header[: max(extent(header), extent(cells))]:
-        groups.append(as_text(cell).strip() or "".join(groups[-1:]))
-    if len(set(groups)) == len(groups) or has_text_pair(header):
+    cells = below[0].cells
+    if not (groups := _repeated_groups(header, cells)):
         return None
     both = list(zip(groups, map(as_text, cells), strict=False))
     joined = [upper if upper == lower else f"{upper} {lower}" for upper, lower in both]
     for names in (joined, [lower or upper for upper, lower in both]):
         if has_text_pair(names):
             return names
-    if _judge(cells, [record.cells for record in below[1:]])[0]:
-        warn(f"{place} {line} was read as data. If it is a second header, join it to the first.")
     return None
+
+
+def has_second_header(header: list[Any], below: list[Record]) -> bool:
+    """Whether the row below a header seems to go on with it, in names that are not usual ones."""
+    first, *body = (record.cells for record in below)
+    return bool(_repeated_groups(header, first)) and _judge(first, body)[0]
+
+
+def _repeated_groups(header: list[Any], below: list[Any]) -> list[str]:
+    """The name that stands over each column, if one stands over several; or else nothing."""
+    groups: list[str] = []
+    for cell in header[: max(extent(header), extent(below))]:
+        groups.append(as_text(cell).strip() or "".join(groups[-1:]))
+    return [] if len(set(groups)) == len(groups) or has_text_pair(header) else groups
 
 
 def _is_title(cells: list[Any], header: list[Any], body: list[list[Any]]) -> bool:

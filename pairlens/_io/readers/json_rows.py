@@ -8,9 +8,9 @@ from itertools import chain, count, islice
 from typing import Any
 
 from pairlens._io.cells import as_text, has_surrogate
-from pairlens._io.messages import listed, quoted, warn
+from pairlens._io.messages import listed, quoted
 from pairlens._io.readers.grid import read_grid, without_empty_rows
-from pairlens._io.readers.records import Content, Options, Record, take_sample
+from pairlens._io.readers.records import Content, LateKey, Options, Record, take_sample
 from pairlens._io.readers.source import MAX_LINE_CHARACTERS, UNDECODABLE, split_lines
 from pairlens._runtime.errors import InputError
 
@@ -57,7 +57,7 @@ def read_json(start: str, blocks: Iterator[str], name: str, options: Options) ->
         sample, unit = [Record(number, [row]) for number, row in enumerate(rows, 1)], "row"
         objects = [row for row in rows if isinstance(row, dict)]
     if keys := list(dict.fromkeys(chain.from_iterable(objects))):
-        return Content(keys, _keyed(chain(sample, values), keys, f"{name}, {unit}"), unit)
+        return Content(keys, _keyed(chain(sample, values), keys), unit)
     return read_grid(map(_positional, chain(sample, values)), name, options, unit)
 
 
@@ -134,13 +134,15 @@ def _positional(record: Record) -> Record:
     return record._replace(cells=record.cells[0]) if is_row else record
 
 
-def _keyed(values: Iterator[Record], keys: list[str], place: str) -> Iterator[Record]:
-    known, has_warned = set(keys), False
+def _keyed(values: Iterator[Record], keys: list[str]) -> Iterator[Record]:
+    known = set(keys)
     for line, cells, problem in values:
         if problem or not isinstance(value := cells[0], dict):
             yield Record(line, [], problem or f"{quoted(as_text(value))} is not a JSON object")
             continue
-        if not has_warned and not known.issuperset(value):
-            has_warned, late = True, listed([key for key in value if key not in known])
-            warn(f"{place} {line}: keys such as {late} are not read. Add them to the first row.")
-        yield Record(line, [value.get(key) for key in keys])
+        if late := [key for key in value if key not in known and value[key] is not None]:
+            problem = LateKey(
+                f"it has the key {listed(late)}, but the columns are the keys of the first rows. "
+                "Add it to the first row, where it may be null"
+            )
+        yield Record(line, [value.get(key) for key in keys], problem)

@@ -6,6 +6,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from pairlens._io.cells import as_text
 from pairlens._io.readers.records import Content, Record
 from pairlens._io.readers.source import Source
 from pairlens._runtime.compression import reporting_damage
@@ -19,7 +20,10 @@ def read_parquet(source: Source) -> Content:
         source.check_size(sum(group.total_byte_size for group in groups))
         schema, height = parquet.schema_arrow, parquet.metadata.num_rows
         records = (Record(n, list(row)) for n, row in enumerate(_rows(parquet, source.title), 1))
-        return Content(schema.names, records, "row", types=schema.types, row_count=height)
+        metadata = {as_text(key): as_text(value) for key, value in (schema.metadata or {}).items()}
+        return Content(
+            schema.names, records, "row", types=schema.types, row_count=height, metadata=metadata
+        )
 
 
 def _rows(parquet: pq.ParquetFile, name: str) -> Iterator[tuple[Any, ...]]:

@@ -26,6 +26,14 @@ class Options:
     lines: bool = False  # plain text is a text a line
 
 
+class Unskippable(str):
+    """A problem that leaving the row out would not mend. It ends with its own remedy."""
+
+
+class LateKey(Unskippable):
+    """The problem of a sound row that has more keys than the table has columns."""
+
+
 class Record(NamedTuple):
     """One row and where it starts. A bad row has a `problem`."""
 
@@ -45,6 +53,8 @@ class Content:
     title_lines: int = 0
     types: list[Any] = field(default_factory=list)  # of the columns, as `write_table` takes them
     row_count: int | None = None  # for formats that are not read from front to back
+    metadata: dict[str, str] = field(default_factory=dict)  # what Parquet or npz says of itself
+    is_npz: bool = False
 
 
 def take_sample(items: Iterator[T], count: int = 1_000) -> list[T]:

@@ -9,12 +9,13 @@ import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, nullcontext
-from itertools import chain
+from itertools import chain, islice
 from typing import IO, Any
 
 from pairlens._io.cells import has_surrogate
-from pairlens._io.messages import warn
+from pairlens._io.messages import quoted, warn
 from pairlens._io.paths import PathLike, extension_of
+from pairlens._io.readers.encoding import GARBLED, detect_encoding
 from pairlens._runtime.compression import ZIP_START, only_member, reporting_damage, unpacked
 from pairlens._runtime.errors import FileAccessError, InputError, MissingFileError
 
@@ -24,11 +25,6 @@ UNDECODABLE = "it has bytes that do not fit the file's encoding; name that with 
 # English text packs about 4 to 1, and one row repeated about 300 to 1 under gzip.
 _MAX_PACKING_RATIO, _FREE_UNPACKED_BYTES = 500, 32 << 20
 _BLOCK_BYTES = 1 << 16
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# With another alphabet of single bytes here, "café" would be taken for Cyrillic or Greek.
-_CODE_PAGES = ("cp1252", "cp932", "cp949", "gb18030", "big5hkscs")
-# Lines of ASCII, and UTF-16's digits and punctuation, would drown the evidence in a sample.
-_NO_EVIDENCE = re.compile(rb"(?<![^\r\n])[\x01-\x7f]*[\r\n]|[!-@]\x00(?!\x00)")
 _OTHER_FORMATS = {
     rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
     rb"(?s).{257}ustar[\x00 ][0 ][0\x00]": "a tar archive",
@@ -125,16 +121,26 @@ class Source(io.RawIOBase):
 
     def text(self, encoding: str | None) -> Iterator[str]:
         """The text in blocks. Undecodable bytes stay as surrogates, so only their row is bad."""
-        blocks = self._blocks
+        if encoding:
+            yield from self._decoded(self._blocks, encoding)
+            return
         # ASCII is the same in every encoding, so the choice waits for the first other byte.
-        while not encoding and (block := next(blocks, b"")):
-            if block.isascii() and b"\0" not in block:
-                yield block.decode()
-            else:
-                block += next(blocks, b"")
-                encoding, blocks = self._detect(block), chain([block], blocks)
+        line = 1
+        for block in self._blocks:
+            if not block.isascii() or b"\0" in block:
+                break
+            line += block.count(b"\n")
+            yield block.decode()
+        else:
+            return
+        block += b"".join(islice(self._blocks, 2))
+        encoding = detect_encoding(block, self.title)
+        decoded = self._decoded(chain([block], self._blocks), encoding)
+        yield from decoded if encoding.startswith("utf") else self._checked(decoded, encoding, line)
+
+    def _decoded(self, blocks: Iterator[bytes], encoding: str) -> Iterator[str]:
         try:
-            "".encode(encoding := encoding or "ascii")  # fails unless it is an encoding of text
+            "".encode(encoding)  # fails unless it is an encoding of text
             decoded = codecs.iterdecode(blocks, encoding, "surrogateescape")
             yield from chain([next(decoded, "").removeprefix("\ufeff")], decoded)
         except (LookupError, UnicodeError) as error:
@@ -143,21 +149,21 @@ class Source(io.RawIOBase):
                 "Name another --encoding, such as utf-8, utf-16 or cp1252."
             ) from error
 
-    def _detect(self, sample: bytes) -> str:
-        import chardet
-
-        sample = _NO_EVIDENCE.sub(b"", sample)
-        sample = b"\n" * sample[:2].isalpha() + sample  # or "BMW" would start a bitmap
-        found = chardet.detect(sample, include_encodings=_UNICODE + _CODE_PAGES, compat_names=False)
-        if not (encoding := found["encoding"]):
-            raise InputError(
-                f"{self.title} is not plain text, nor a table that can be read. Use CSV, TSV, "
-                "JSON, Parquet or xlsx; if it is text, name its encoding with --encoding."
-            )
-        if encoding in _CODE_PAGES:
-            name = encoding.replace("cp1252", "Windows-1252")
-            warn(f"{self.title} is not UTF-8 and was read as {name}. If wrong, use --encoding.")
-        return encoding
+    def _checked(self, blocks: Iterator[str], code_page: str, line: int) -> Iterator[str]:
+        """The text in a guessed code page, from `line` on, as long as its letters make sense."""
+        for number, block in enumerate(blocks):
+            if found := GARBLED.search(block):
+                line += block.count("\n", 0, found.start())
+                shown = block[max(found.start() - 5, 0) : found.end() + 5]
+                raise InputError(
+                    f"{self.title}, line {line}: the file is not UTF-8, and as {code_page} it has "
+                    f"{quoted(shown)}. Name its encoding with --encoding, such as cp1250 (Central "
+                    "European), cp1251 (Cyrillic), cp1252 (Western), cp1253 (Greek) or mac-roman."
+                )
+            if not number:
+                warn(f"{self.title} is not UTF-8 and was read as {code_page}. See --encoding.")
+            line += block.count("\n")
+            yield block
 
 
 def split_lines(blocks: Iterator[str], name: str) -> Iterator[str]:

@@ -1,32 +1,27 @@
 """Reads one sheet of an Excel workbook. calamine gives the cells, but not their number formats."""
 
-import decimal
 import re
 from collections.abc import Iterator
-from typing import Any
 from xml.etree.ElementTree import parse
 from zipfile import ZipFile
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 from xlsxwriter.utility import xl_cell_to_rowcol
 
-from pairlens._io.cells import ShownFloat, ShownInt, tidy
+from pairlens._io.cells import tidy
 from pairlens._io.messages import listed, quoted
 from pairlens._io.readers.grid import read_grid
 from pairlens._io.readers.header import has_known_names
+from pairlens._io.readers.number_formats import BUILT_IN, as_cell, changes_text
 from pairlens._io.readers.records import Content, Options, Record
 from pairlens._io.readers.source import Source
 from pairlens._runtime.compression import reporting_damage
 from pairlens._runtime.errors import InputError
 
-Formats = dict[tuple[int, int], re.Match[str]]  # by row and column, from 0
+Formats = dict[tuple[int, int], str]  # format codes, by row and column, from 0
 
 _CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br\s*=\s*["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)>""")
 _SHARED_USE = re.compile(rb"""\st=["']s["'][^<>]{0,200}>\s*<(?:\w+:)?v>(\d{1,12})<""")
-_BUILT_IN = {"1": "0", "2": "0.00", "3": "#,##0", "4": "#,##0.00", "9": "0%", "10": "0.00%"}
-# In a format: padding, colours and quotes, and the locale around a currency, as in [$€-407].
-_UNSHOWN = re.compile(r'[_*].|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|["\\]')
-_NUMBER_FORMAT = re.compile(r"([^#0?]*)([#,]*0+)(?:\.(0+))?([^#0?,]*)")
 
 
 def read_xlsx(source: Source, archive: ZipFile, options: Options) -> Content:
@@ -106,7 +101,7 @@ def _choose_sheet(workbook: CalamineWorkbook, name: str, options: Options) -> Ca
 
 
 def _number_formats(archive: ZipFile, title: str) -> Formats:
-    """The cells of a sheet that show a percentage, a currency, or a set number of digits."""
+    """The code of each cell of a sheet that has a number format."""
 
     def find(member: str, path: str) -> list[dict[str, str]]:
         found = parse(archive.open(member)).findall(path) if member in members else []
@@ -114,11 +109,10 @@ def _number_formats(archive: ZipFile, title: str) -> Formats:
 
     members = archive.namelist()
     own = find("xl/styles.xml", "{*}numFmts/{*}numFmt")
-    codes, styles = _BUILT_IN | {x["numFmtId"]: x["formatCode"] for x in own}, {}
+    codes, styles = BUILT_IN | {x["numFmtId"]: x["formatCode"] for x in own}, {}
     for number, style in enumerate(find("xl/styles.xml", "{*}cellXfs/{*}xf")):
-        code = _UNSHOWN.sub(r"\1", codes.get(style.get("numFmtId", ""), "").partition(";")[0])
-        if match := _NUMBER_FORMAT.fullmatch(code):
-            styles[b"%d" % number] = match
+        if changes_text(code := codes.get(style.get("numFmtId", ""), "")):
+            styles[b"%d" % number] = code
     if not styles:
         return {}
     link = next(x["id"] for x in find("xl/workbook.xml", ".//{*}sheet") if x["name"] == title)
@@ -134,26 +128,10 @@ def _records(sheet: CalamineSheet, formats: Formats) -> Iterator[Record]:
     left, above = sheet.start[1] if sheet.start else 0, {}
     last_rows = {first: last for first, (last, _) in sheet.merged_cell_ranges or ()}
     for row, values in enumerate(sheet.iter_rows() if sheet.end else ()):
-        cells = [_cell(x, formats.get((row, column))) for column, x in enumerate(values, left)]
+        cells = [as_cell(x, formats.get((row, column))) for column, x in enumerate(values, left)]
         for i, cell in enumerate(cells if last_rows and set(cells) != {None} else ()):
             if (row, left + i) in last_rows:
                 above[i] = cell, last_rows[row, left + i]
             elif i in above and row <= above[i][1]:
                 cells[i] = above[i][0]
         yield Record(row + 1, cells)
-
-
-def _cell(value: Any, number_format: re.Match[str] | None) -> Any:
-    if type(value) not in (int, float) or not abs(value) < 1e15:
-        return None if value == "" else value
-    # Excel stores every number as a float, and shows 7 for 7.0.
-    if number_format is None:
-        return value if value % 1 else int(value)
-    before, whole, places, after = number_format.groups("")
-    width = whole.count("0") + len(places) + bool(places)
-    with decimal.localcontext(rounding=decimal.ROUND_HALF_UP):
-        size = abs(decimal.Decimal(str(value))) * (100 if "%" in before + after else 1)
-        digits = f"{size:0{width}{',' * (',' in whole)}.{len(places)}f}"
-    cell: Any = ShownFloat(value) if value % 1 else ShownInt(value)
-    cell.shown = f"{'-' * (value < 0)}{before}{digits}{after}".strip()
-    return cell

@@ -13,6 +13,7 @@ import numpy as np
 
 from pairlens._io.cells import Column, Columns, as_list, as_text, float32_digits, is_float32
 from pairlens._io.messages import quoted
+from pairlens._io.readers.npz import NPZ_METADATA
 from pairlens._io.readers.records import MAX_COLUMNS
 from pairlens._io.writers.spool import ColumnType, Spool
 from pairlens._runtime.errors import InputError
@@ -31,7 +32,7 @@ def check_fit(chunk: Columns, height: int, kind: str, name: str) -> None:
         limit = f"{MAX_SHEET_ROWS:,} rows of {MAX_COLUMNS:,} columns"
         raise InputError(f"{name}: a sheet holds {limit}. {remedy}")
     for title, column in ((x, y) for x, y in chunk.items() if not is_float32(y)):
-        if kind == ".npz" and title in ("features", "feature_names"):
+        if kind == ".npz" and title in ("features", "feature_names", NPZ_METADATA):
             raise InputError(f"{name}: npz cannot keep a column named {quoted(title)}. {remedy}")
         for row, cell in enumerate([title, *column] * (kind == ".xlsx"), height - len(column)):
             if len(as_text(cell).encode("utf-16-le")) > 2 * _MAX_CELL_CHARACTERS:  # as Excel counts
@@ -86,7 +87,7 @@ def write_parquet(spool: Spool, file: IO[bytes], metadata: Mapping[str, Any]) ->
                 group, size = [], 0
 
 
-def write_npz(spool: Spool, file: IO[bytes]) -> None:
+def write_npz(spool: Spool, file: IO[bytes], metadata: Mapping[str, Any]) -> None:
     """Write the float32 columns as the matrix `features`, with `feature_names`, and the others."""
     features = [name for name, column in spool.columns.items() if column.kind == "float32"]
 
@@ -107,6 +108,9 @@ def write_npz(spool: Spool, file: IO[bytes]) -> None:
                 write("features", "f4", (sum(spool.heights), len(features)), blocks)
         width = max(map(len, features), default=1)
         write("feature_names", f"U{width}", (len(features),), features)
+        if metadata:
+            text = json.dumps({key: as_text(value) for key, value in metadata.items()})
+            write(NPZ_METADATA, f"U{len(text)}", (), [text])
 
 
 def _dtype(column: ColumnType) -> str:

@@ -8,11 +8,10 @@ from typing import IO, Any
 
 import numpy as np
 
-from pairlens._io.cells import Column, Columns, ShownFloat, ShownInt, as_list, as_text, is_float32
+from pairlens._io.cells import Column, Columns, as_list, as_text, exact_value, is_float32
 
 _PLAIN_NUMBER = re.compile(r"(?!-0$)-?(?:0|[1-9][0-9]*)(?:\.([0-9]+))?(e[+-][0-9]+)?")
 _EXACT_DIGITS = 15  # a float, and so a spreadsheet, holds any number of this many digits
-_BASES = {ShownInt: "int", ShownFloat: "float", str: "text"}
 _SHARED_KINDS = {"float int": "float", "date datetime": "datetime"}
 
 
@@ -42,7 +41,7 @@ class ColumnType:
             if isinstance(cell, int):
                 self._largest_integer = max(self._largest_integer, abs(cell))
             if cell is not None:
-                self._kinds.add(_BASES.get(type(cell), type(cell).__name__))
+                self._kinds.add("text" if type(cell) is str else type(cell).__name__)
             if self._declared == "infer" and cell not in (None, "") and not self._is_number(cell):
                 self._declared = None
 
@@ -91,9 +90,13 @@ class Spool:
 
     def add(self, chunk: Columns) -> None:
         """Keep one chunk."""
+        chunk = {
+            name: list(map(exact_value, column)) if isinstance(column, list) else column
+            for name, column in chunk.items()
+        }
         for name, column in chunk.items():
             self.columns.setdefault(name, ColumnType(self._declared.get(name))).observe(column)
-        pickle.dump(dict(chunk), self._file, pickle.HIGHEST_PROTOCOL)
+        pickle.dump(chunk, self._file, pickle.HIGHEST_PROTOCOL)
         self.heights.append(len(next(iter(chunk.values()), [])))
 
     def chunks(self, names: list[str] | None = None) -> Iterator[list[Column]]:

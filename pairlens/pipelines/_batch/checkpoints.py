@@ -1,4 +1,4 @@
-"""A run's own hold on its output, and the finished chunks from which a broken run can go on."""
+"""The finished chunks from which a broken run can go on."""
 
 import hashlib
 import json
@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock, Timeout
 
 from pairlens._io.paths import PathLike, atomic_path, is_device, writing
 from pairlens._runtime.compression import reporting_damage
@@ -46,36 +45,12 @@ class Checkpoints:
         if self.folder is not None:
             notes = np.frombuffer(json.dumps(result.notes).encode(), np.uint8)
             # Ctrl-C inside `savez` would otherwise leave a sound zip with an empty array in it.
-            with atomic_path(self.folder / f"{number}.npz") as temporary:
+            with atomic_path(self.folder / f"{number}.npz", self.folder) as temporary:
                 np.savez(temporary, values=result.values, notes=notes)
 
 
 def _is_file(output: PathLike | None) -> bool:
     return not (output is None or output == "-" or is_device(output))
-
-
-@contextmanager
-def locked(output: PathLike | None) -> Iterator[None]:
-    """Refuse an output that another run is writing. The system frees the lock of a killed run."""
-    if output is None or not _is_file(output):
-        yield
-        return
-    target = Path(os.path.realpath(output))
-    digest = hashlib.sha256(os.fsencode(target.name)).hexdigest()[:12]
-    lock = FileLock(target.with_name(f".pairlens-{digest}.lock"), timeout=0)
-    with writing(output):
-        try:
-            lock.acquire()
-        except Timeout:
-            raise FileAccessError(
-                f"Another run is writing {output}. Wait for it to end, or choose another output."
-            ) from None
-    try:
-        yield
-    finally:
-        with suppress(OSError):  # Windows removes it on release
-            os.unlink(lock.lock_file)
-        lock.release()
 
 
 def _obstacle(sources: Sequence[str], output: PathLike | None, identity: object) -> str | None:

@@ -22,7 +22,7 @@ from pairlens._io import (
 from pairlens._io.answers import When, open_answers
 from pairlens._io.names import free_names
 from pairlens._io.pairs import PairOptions, table_options
-from pairlens._io.paths import PathLike
+from pairlens._io.paths import PathLike, locked
 from pairlens._models.loading import as_model
 from pairlens._models.model import Model
 from pairlens._models.predictor import Predictor
@@ -39,8 +39,9 @@ from pairlens.features._pairs import CHUNK_PAIRS
 from pairlens.features._records.extractor import RecordExtractor
 from pairlens.features._records.kinds import choose_kinds
 from pairlens.features._registry import Selection
-from pairlens.pipelines._batch.checkpoints import Checkpoints, checkpoints, locked
+from pairlens.pipelines._batch.checkpoints import Checkpoints, checkpoints
 from pairlens.pipelines._batch.jobs import EXPLANATION, Job, Piece, Result
+from pairlens.pipelines._feature_tables import KEY, check_suits, of_extractor, of_table
 from pairlens.pipelines._labelled_files import feature_table, rows_of, suited_to
 from pairlens.pipelines._long_texts import token_check
 
@@ -236,6 +237,7 @@ def extract_file(
             extractor = RecordExtractor.of(_kinds(file, fields, first), features, reader)
             chunks = chain(first, chunks)
         table, kept = file.table, _kept(file.table, () if keep is None else keep)
+        table.needs_every_column = file.label is None  # or a late key could be the label
         read = LabelReader(table.name, unit=table.unit, classes=options.get("classes")).read
         label = None if file.label == "label" and "label" in kept else file.label
         names = free_names(extractor.names + ["label"] * (label is not None), kept)
@@ -249,6 +251,7 @@ def extract_file(
         metadata = {
             "feature_set": name_features(extractor, extractor.names),
             "features": extractor.names,
+            KEY: of_extractor(extractor)._asdict(),
         }
         run = Run(output, {**options, "keep": kept}, n_jobs, scheduler, resume, raw)
         return run.write(
@@ -269,6 +272,7 @@ def _opened_for(
         return
     with open_table(source, **table_options(options)) as table:
         names, chunks = predictor.feature_names, table.chunks(CHUNK_PAIRS)
+        check_suits(of_table(table, names), table.name, predictor)
         yield (
             table,
             table.types,
@@ -357,6 +361,7 @@ def predict_file(
     classes = [] if predictor.classes is None else predictor.classes.tolist()
     with _opened_for(predictor, source, options) as (table, types, pieces):
         kept = table.columns if keep is None else _kept(table, keep)
+        table.needs_every_column = keep is None
         wanted = ["prediction", *(f"p_{label}" for label in classes), *EXPLANATION * explain]
         names = free_names(wanted, kept)
 
@@ -368,6 +373,8 @@ def predict_file(
             return {name: rows.cells[name] for name in kept} | dict(zip(names, new, strict=True))
 
         metadata = {"feature_set": predictor.signature().get("features")}
+        if not predictor.reader:  # its columns are copied, and so is what it says of them
+            metadata[KEY] = of_table(table, ())._asdict()
         run = Run(output, {**options, "keep": kept}, n_jobs, scheduler, resume, raw)
         job = Job(predictor, explain)
         return run.write(job, table, pieces, Layout(columns, types, metadata))

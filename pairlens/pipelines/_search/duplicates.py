@@ -15,7 +15,7 @@ from pairlens._models.rating import Rater
 from pairlens._pickling import Pickled, public
 from pairlens._reports.pages import as_frame
 from pairlens._runtime.checks import as_count
-from pairlens._runtime.errors import PairlensWarning
+from pairlens._runtime.errors import InputError, PairlensWarning
 from pairlens._runtime.progress import stage
 from pairlens.pipelines._search.collection import Collection, collect, rows_by_text
 from pairlens.pipelines._search.shortlists import Finder, highest, weighed
@@ -231,12 +231,13 @@ def dedupe(
     Raises
     ------
     PairlensError
-        If an argument cannot be used, or a text is too long.
+        If an argument cannot be used, or a text is too long. Also if most texts do not reach the
+        model's own threshold even against themselves.
 
     Warns
     -----
     PairlensWarning
-        If most texts do not reach the threshold even against themselves.
+        If most texts do not reach the given `threshold` even against themselves.
 
     Examples
     --------
@@ -259,6 +260,8 @@ def dedupe(
             "By this model and threshold, most texts are not even duplicates of themselves, so do "
             "not trust the groups. Train it on near copies and unrelated pairs too."
         )
+        if threshold is None:
+            raise InputError(f"{message} To go on all the same, give a --threshold.")
         warnings.warn(message, PairlensWarning, stacklevel=2)
 
     by_text, is_filled = rows_by_text(places, count), places >= 0

@@ -1,8 +1,7 @@
 """Pick, cheaply, the few texts that are worth scoring: by their vectors and their rare keys."""
 
 import copy
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -52,17 +51,12 @@ def _dot_products_in_numpy(queries: np.ndarray, vectors: np.ndarray, rows: np.nd
     return (queries.astype(float) @ vectors[rows].astype(float).T).astype(np.float32)
 
 
-@contextmanager
-def _faiss(threads: int) -> Iterator[Any]:
-    """The library, with this many threads for the calls of this thread."""
-    import faiss
+def _empty_graph(width: int) -> Any:
+    """An HNSW graph. USearch's needs no OpenMP, a second copy of which crashes on macOS."""
+    from usearch.index import Index
 
-    usual = faiss.omp_get_max_threads()
-    faiss.omp_set_num_threads(threads)
-    try:
-        yield faiss
-    finally:
-        faiss.omp_set_num_threads(usual)
+    effort = {"connectivity": 24, "expansion_add": 80, "expansion_search": 64}
+    return Index(ndim=width, metric="cos", dtype="i8", **effort)
 
 
 class Finder:
@@ -70,7 +64,6 @@ class Finder:
 
     def __init__(self, sketches: Sketches) -> None:
         self._sketches = sketches
-        self._added = np.zeros(0, np.int64)  # in the order of the graph
         self.is_open = np.zeros(len(sketches.lengths), bool)  # added, and not removed
         order = np.argsort(sketches.keys, kind="stable")
         self._keys, self._counts = np.unique(sketches.keys[order], return_counts=True)
@@ -82,22 +75,22 @@ class Finder:
         )
         self._graph: Any = None
         if len(sketches.lengths) > LARGEST_EXACT:
-            with _faiss(1) as faiss:
-                self._graph = faiss.IndexHNSWFlat(sketches.vectors.shape[1], 24)
+            self._graph = _empty_graph(sketches.vectors.shape[1])
 
     def add(self, texts: np.ndarray) -> None:
         """Not while another thread searches."""
-        self._added = np.concatenate([self._added, texts])
         self.is_open[texts] = True
         if self._graph is not None:
-            with _faiss(1):  # more threads may build another graph each time
-                self._graph.add(self._sketches.take(texts).units())
+            # More threads may build another graph each time.
+            self._graph.add(texts, self._sketches.vectors[texts], threads=1)
 
     def without(self, texts: np.ndarray) -> Self:
         """A finder from which these texts are gone. This one is left as it is."""
         other = copy.copy(self)
         other.is_open, other._counts = self.is_open.copy(), self._counts.copy()
         other.is_open[texts] = False
+        if np.count_nonzero(other.is_open) <= LARGEST_EXACT:
+            other._graph = None  # as in a new finder of the texts that are left
         np.subtract.at(
             other._counts, np.searchsorted(self._keys, self._sketches.take(texts).keys), 1
         )
@@ -151,13 +144,22 @@ class Finder:
                 found.append(Shortlist(texts[best], row[best]))
         return found
 
-    def _nearest(self, queries: Sketches, count: int, n_jobs: int | None) -> np.ndarray:
-        """Places in `_added`, or -1."""
-        with _faiss(worker_count(n_jobs)) as faiss:
-            bits = np.packbits(self.is_open[self._added], bitorder="little")
-            among = faiss.IDSelectorBitmap(bits)
-            effort = faiss.SearchParametersHNSW(efSearch=max(64, 2 * count), sel=among)
-            return self._graph.search(queries.units(), count, params=effort)[1]
+    def _nearest(self, queries: Sketches, count: int, n_jobs: int | None) -> list[np.ndarray]:
+        """For each query, the `count` texts with the nearest vectors.
+
+        Removed texts stay in the graph. Where they crowd out the others, all are compared.
+        """
+        found = self._graph.search(queries.vectors, 2 * count, threads=worker_count(n_jobs))
+        nearest = []
+        for row, matches in enumerate([found] if len(queries.lengths) == 1 else found):
+            near = matches.keys.astype(np.int64)
+            near = near[self.is_open[near]][:count]
+            if len(near) < count:
+                texts = np.flatnonzero(self.is_open)
+                cosines = self._cosines(queries.take(np.array([row])), texts)[0]
+                near = texts[highest(cosines, count)]
+            nearest.append(near)
+        return nearest
 
     def _approximately(self, queries: Sketches, count: int, n_jobs: int | None) -> list[Shortlist]:
         """The closest among the nearest vectors and the texts that share most rare keys."""
@@ -170,7 +172,7 @@ class Finder:
             sharing = np.sort(text[own][self.is_open[text[own]]])
             sharing = sharing[np.diff(sharing, prepend=-1) > 0]
             most = sharing[highest(of_text[sharing], wide)]
-            texts = np.union1d(self._added[near[near >= 0]], most)
+            texts = np.union1d(near, most)
             closeness = self._cosines(queries.take(np.array([row])), texts)[0] + of_text[texts]
             of_text[text[own]] = 0
             best = highest(closeness, count)

@@ -57,9 +57,6 @@ class Sketches(NamedTuple):
         own, dense = ranges(self.offsets[rows], counts), (self.vectors[rows], self.lengths[rows])
         return Sketches(*dense, offsets_of(counts), self.keys[own], self.weights[own])
 
-    def units(self) -> np.ndarray:
-        return self.vectors / self.lengths[:, None]
-
 
 def _hashes(words: Sequence[str]) -> np.ndarray:
     return np.array([zlib.crc32(word.encode()) for word in words], np.int64)
