@@ -24,6 +24,7 @@ from .pipelines import Link as Link
 from .pipelines import Match as Match
 from .pipelines import Matches as Matches
 from .pipelines import PairClassifier as PairClassifier
+from .pipelines import PairScores as PairScores
 from .pipelines import Paragraph as Paragraph
 from .pipelines import SimilarityRegressor as SimilarityRegressor
 from .pipelines import Word as Word

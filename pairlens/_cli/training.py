@@ -62,6 +62,20 @@ def _note_rare_class(y: Any) -> None:
         )
 
 
+def _warn_of_conflicts(rows: Any, symmetric: bool) -> None:
+    # Among three classes, as in entailment, swapping the texts may rightly change the label.
+    has_two = len(set(rows.y.tolist())) == 2
+    conflicts = rows.conflicts(either_order=symmetric or has_two)
+    if conflicts:
+        first, second = (rows.places[row] for row in conflicts[0])
+        labels = "both labels" if has_two else "different labels"
+        count = "1 pair occurs" if len(conflicts) == 1 else f"{len(conflicts):,} pairs occur"
+        console.say(
+            f"warning: {count} with {labels}, as in {first} and {second}. All the rows are "
+            "used. Correct the labels that are wrong."
+        )
+
+
 def train(
     files: Annotated[list[str], Argument(metavar="FILE...", help="Labelled pair files.")],
     output: Annotated[
@@ -139,6 +153,8 @@ def train(
             "but these labels are scores."
         )
     model.set_params(**cut_off)
+    if classifies(rows.y, learning):
+        _warn_of_conflicts(rows, extraction.symmetric)
     with rows.naming_lines():
         model.fit(rows.X, rows.y, groups=rows.extra.get("--group"))
     if rows.extraction:

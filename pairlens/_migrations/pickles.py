@@ -78,7 +78,15 @@ def _index(old: Attributes) -> Attributes:
 
 
 def _ablation(old: Attributes) -> Attributes:
-    return old | {"rows": [vars(row) for row in old["rows"]]}
+    """It had one metric, and no repeats, so its rows get no p-values."""
+    metric = old["metric"]
+    full = {"score": old["full"], "interval": old["interval"], "is_error": metric == "rmse"}
+    return old | {
+        "rows": [vars(row) | {"metric": metric} for row in old["rows"]],
+        "full_scores": [{"metric": metric, **full}],
+        "notes": [],
+        "parts": {},
+    }
 
 
 def _grades(old: Attributes) -> Attributes:

@@ -1,7 +1,7 @@
-"""A report's content as plain tables, and those as Markdown, LaTeX or a pandas DataFrame."""
+"""A report's content as plain tables and sentences, and how numbers are written in them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,15 +19,18 @@ class Grid:
     headers: Sequence[str]
     rows: Sequence[Sequence[str]]
     text_columns: Sequence[int] = (0,)
+    footnote: str = ""  # in Markdown and LaTeX, where a table stands without its page
+    sections: Sequence[int] = ()  # the rows above which LaTeX draws a rule
 
 
 @dataclass(frozen=True)
 class Page:
-    """Tables, and the sentences that go below them."""
+    """Tables, with the sentences that go below them, and the `opening` ones that go above."""
 
     title: str
     grids: Sequence[Grid]
     notes: Sequence[str] = ()
+    opening: Sequence[str] = ()
 
 
 def visible(text: object) -> str:
@@ -40,43 +43,37 @@ def number(value: float | None, sign: str = "") -> str:
     return "undefined" if value is None else f"{value:{sign}z.3f}"
 
 
-def span(bounds: Sequence[float | None] | None, sign: str = "") -> str:
+def difference(value: float | None) -> str:
+    """With its sign, and with more than three decimals if it would otherwise look like zero."""
+    if value is None:
+        return "undefined"
+    if abs(value) < 1e-9:
+        return "0"
+    decimals = 3
+    while not round(value, decimals):
+        decimals += 1
+    return f"{value:+.{decimals}f}"
+
+
+def span(
+    bounds: Sequence[float | None] | None, write: Callable[[float | None], str] = number
+) -> str:
     """An interval, or nothing if there is none."""
     if bounds is None or None in bounds:
         return ""
-    return f"{number(bounds[0], sign)} to {number(bounds[1], sign)}"
+    return f"{write(bounds[0])} to {write(bounds[1])}"
 
 
-# An underscore inside a word has no meaning in Markdown.
-_MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
-_LATEX = str.maketrans(
-    {
-        **{sign: "\\" + sign for sign in "&%$#_{}"},
-        **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
-        **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}"},
-    }
-)
+def p_value(p: float | None) -> str:
+    """Such as "0.042" or "<0.001"; nothing if there is none."""
+    if p is None:
+        return ""
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
-def markdown(grid: Grid) -> str:
-    """A pipe table."""
-    rule = ["---" if i in grid.text_columns else "---:" for i in range(len(grid.headers))]
-    head, *body = (
-        [_MARKDOWN.sub(r"\\\g<0>", visible(cell)) for cell in row]
-        for row in (grid.headers, *grid.rows)
-    )
-    return "".join(f"| {' | '.join(row)} |\n" for row in (head, rule, *body))
-
-
-def latex(grid: Grid) -> str:
-    """A `tabular` for the booktabs package."""
-    columns = "".join("l" if i in grid.text_columns else "r" for i in range(len(grid.headers)))
-    head, *body = (
-        " & ".join(visible(cell).translate(_LATEX) for cell in row) + r" \\"
-        for row in (grid.headers, *grid.rows)
-    )
-    lines = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", head, r"\midrule", *body]
-    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", ""])
+def joined(words: Sequence[str], conjunction: str = "and") -> str:
+    """Such as "a, b and c"."""
+    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
 def as_frame(columns: Mapping[str, Any]) -> Any:

@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from pairlens._reports.pages import visible
 
 _BLUE, _GREY = "#2460a7", "#8a93a3"
 
 
-def _blank(height: float = 4.0) -> tuple[Figure, Axes]:
-    figure = Figure(figsize=(6.4, height), layout="constrained")
+def _blank(height: float = 3.6) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(5.6, height), layout="constrained")
     axes = figure.subplots()
     axes.spines[["top", "right"]].set_visible(False)
     return figure, axes
@@ -26,16 +27,24 @@ def _plain(text: object) -> str:
 
 
 def differences(names: Sequence[str], rows: Sequence[Mapping[str, Any]], axis: str) -> Figure:
-    """Each row's `delta` with its interval, in grey where that covers zero."""
-    figure, axes = _blank(1.0 + 0.24 * len(rows))
+    """Each row's `delta` with its interval: blue if it is `significant`, and otherwise grey."""
+    figure, axes = _blank(1.3 + 0.24 * len(rows))
     axes.axvline(0, color="black", linewidth=0.8)
+    styles: dict[bool, dict[str, Any]] = {
+        True: {"color": _BLUE, "label": "significant"},
+        False: {"color": _GREY, "label": "may be chance", "markerfacecolor": "white"},
+    }
     for place, row in enumerate(rows):
+        style = styles[row["significant"]]
         if row["low"] is not None:
-            colour = _GREY if row["low"] <= 0 <= row["high"] else _BLUE
-            axes.plot([row["low"], row["high"]], [place, place], color=colour)
-            axes.plot(row["delta"], place, "o", color=colour, markersize=4)
+            axes.plot([row["low"], row["high"]], [place, place], color=style["color"])
+        if row["delta"] is not None:
+            axes.plot(row["delta"], place, "o", markersize=5, **style)
     axes.set_yticks(range(len(rows)), [_plain(name) for name in names])
     axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel=f"{_plain(axis)}, with 95% interval")
+    axes.locator_params(axis="x", nbins=5)
+    key = [Line2D([], [], marker="o", markersize=5, **style) for style in styles.values()]
+    figure.legend(handles=key, loc="outside upper right", ncols=2, frameon=False)
     return figure
 
 
@@ -44,7 +53,8 @@ def learning_curve(rows: Sequence[Mapping[str, Any]], full: float, metric: str) 
     figure, axes = _blank()
     sizes = [int(row["name"]) for row in rows]
     score, low, high = np.array([[r["score"], r["low"], r["high"]] for r in rows], float).T
-    axes.fill_between(sizes, full + low, full + high, color=_BLUE, alpha=0.15, linewidth=0)
+    band = axes.fill_between(sizes, full + low, full + high, color=_BLUE, alpha=0.15, linewidth=0)
+    band.set_label("95% interval of the gap")
     axes.plot(sizes, score, "o-", color=_BLUE)
     axes.axhline(full, color=_GREY, linestyle="--", label="all the labels")
     axes.set(xscale="log", xlabel="labelled pairs", ylabel=_plain(metric))
@@ -54,10 +64,10 @@ def learning_curve(rows: Sequence[Mapping[str, Any]], full: float, metric: str) 
     return figure
 
 
-def score_against_cost(rows: Sequence[Mapping[str, Any]], result: Mapping[str, Any]) -> Figure:
+def score_against_cost(rows: Sequence[Mapping[str, Any]], full: float, metric: str) -> Figure:
     """Each set of features at its extraction time or, for precomputed features, at its size."""
     figure, axes = _blank()
-    is_timed = result["seconds"] is not None
+    is_timed = rows[0]["seconds"] is not None
     for kind in dict.fromkeys(row["name"].partition(", ")[2] for row in rows):
         own = [r for r in rows if r["name"].partition(", ")[2] == kind and r["score"] is not None]
         points = [(r["seconds"] if is_timed else len(r["features"]), r["score"]) for r in own]
@@ -65,10 +75,8 @@ def score_against_cost(rows: Sequence[Mapping[str, Any]], result: Mapping[str, A
         for row, point in zip(own, points, strict=True) if is_timed else ():
             size = str(len(row["features"]))
             axes.annotate(size, point, (3, -9), textcoords="offset points", fontsize=7)
-    axes.axhline(result["full"], color=_GREY, linestyle="--", label="all the features")
-    axes.set(
-        xlabel="seconds to extract" if is_timed else "features", ylabel=_plain(result["metric"])
-    )
+    axes.axhline(full, color=_GREY, linestyle="--", label="all the features")
+    axes.set(xlabel="seconds to extract" if is_timed else "features", ylabel=_plain(metric))
     axes.legend(frameon=False, loc="lower right")
     return figure
 

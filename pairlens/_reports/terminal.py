@@ -30,7 +30,9 @@ def grid_table(grid: Grid) -> Table:
 
 def drawing(page: Page) -> RenderableType:
     """The page, for a Rich console."""
-    parts: list[RenderableType] = []
+    parts: list[RenderableType] = [Text(visible(sentence)) for sentence in page.opening]
+    if parts:
+        parts.append(Text())
     for grid in page.grids:
         parts += [Text(visible(grid.title), style="bold"), grid_table(grid), Text()]
     notes = [Text(visible(note)) for note in page.notes]

@@ -36,6 +36,15 @@ def _image(figure: "Figure") -> str:
 
 
 def report(page: Page, figures: Mapping[str, "Figure"], path: str | os.PathLike[str] | None) -> str:
-    """The page with its plots."""
+    """The page with its plots.
+
+    A plot called "Title" or "Title: more" stands under the table of that title, and any other
+    under the first table.
+    """
     images = {title: _image(figure) for title, figure in figures.items()}
-    return render("report.html", path, title=page.title, page=page, images=images)
+    plots_under: dict[str, list[str]] = {grid.title: [] for grid in page.grids}
+    for name in images:
+        titles = (title for title in plots_under if f"{name}:".startswith(f"{title}:"))
+        plots_under[next(titles, page.grids[0].title)].append(name)
+    content = {"page": page, "images": images, "plots_under": plots_under}
+    return render("report.html", path, title=page.title, **content)

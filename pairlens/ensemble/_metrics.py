@@ -62,6 +62,15 @@ def accuracy(true: np.ndarray, predicted: np.ndarray) -> Metric:
     return lambda counts: _mean(true == predicted, counts)
 
 
+def precision(true: np.ndarray, predicted: np.ndarray) -> Metric:
+    """Both arrays say yes or no."""
+    return lambda counts: _divide(counts @ (true & predicted), counts @ predicted)
+
+
+def recall(true: np.ndarray, predicted: np.ndarray) -> Metric:
+    return precision(predicted, true)
+
+
 def f1(true: np.ndarray, predicted: np.ndarray, positive: int = 1) -> Metric:
     is_true, is_predicted = (true == positive) * 1.0, (predicted == positive) * 1.0
     both, either = is_true * is_predicted, is_true + is_predicted

@@ -7,8 +7,8 @@ from ._diff.result import DocumentDiff as DocumentDiff
 from ._diff.result import Paragraph as Paragraph
 from ._estimators import PairClassifier as PairClassifier
 from ._estimators import SimilarityRegressor as SimilarityRegressor
-from ._evaluation.evaluating import Evaluation as Evaluation
 from ._evaluation.evaluating import evaluate as evaluate
+from ._evaluation.result import Evaluation as Evaluation
 from ._explanation.comparison import Comparison as Comparison
 from ._explanation.comparison import Flag as Flag
 from ._explanation.comparison import Link as Link
@@ -19,6 +19,7 @@ from ._grading.grading import Grades as Grades
 from ._grading.grading import grade as grade
 from ._saving import load as load
 from ._saving import save as save
+from ._score_column import PairScores as PairScores
 from ._search.duplicates import Duplicates as Duplicates
 from ._search.duplicates import dedupe as dedupe
 from ._search.matches import Match as Match

@@ -1,5 +1,6 @@
 """Read the labelled rows of files, as texts or as the features that `pairlens extract` wrote."""
 
+import math
 import os
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
@@ -123,6 +124,7 @@ class LabelledRows:
     y: np.ndarray
     extra: dict[str, list[str]]  # more columns, by the flag that named each
     places: list[str]  # each row's file and line
+    lines: list[int]  # each row's line alone
     extraction: Extraction | None = None  # of precomputed features
 
     @property
@@ -139,6 +141,31 @@ class LabelledRows:
         """Refuse precomputed features that were extracted otherwise than the `other`'s."""
         if self.extraction and other.extraction and isinstance(self.X, NamedTable):
             check_same(self.extraction, name, other.extraction, other_name, self.X.columns)
+
+    def predictions(self, flag: str) -> np.ndarray:
+        """The extra column that holds an outside system's scores, or its labels."""
+        cells = self.extra[flag]
+        numbers = [as_number(cell) for cell in cells]
+        is_number = [number is not None and math.isfinite(number) for number in numbers]
+        are_scores = 2 * sum(is_number) >= len(cells)
+        for row, cell in enumerate(cells):
+            if not cell or (are_scores and not is_number[row]):
+                raise InputError(
+                    f"{self.places[row]}: {quoted(cell)} in the column of {flag} is not a "
+                    f"{'number' if are_scores else 'label'}. Correct or remove the row."
+                )
+        return np.array(numbers if are_scores else cells)
+
+    def conflicts(self, *, either_order: bool) -> list[tuple[int, int]]:
+        """For each pair of texts that occurs with different labels, two such rows."""
+        first: dict[Any, int] = {}
+        found: dict[Any, tuple[int, int]] = {}
+        for row, pair in enumerate(self.X if isinstance(self.X, list) else ()):
+            texts = [" ".join(str(text).split()) for text in pair]
+            key = (*(sorted(texts) if either_order else texts), getattr(pair, "question", ""))
+            if self.y[first.setdefault(key, row)] != self.y[row]:
+                found.setdefault(key, (first[key], row))
+        return list(found.values())
 
     def naming_lines(self, then: "LabelledRows | None" = None) -> AbstractContextManager[None]:
         """Say where in the files a text that is too long stands. The rows of `then` follow."""
@@ -215,7 +242,7 @@ def read_labelled(
     """
     X: list[Any] = []
     extractions: list[Extraction] = []
-    labels, places = [], []
+    labels, places, lines = [], [], []
     named, check = {flag: name for flag, name in extra.items() if name}, token_check(readers)
     extras: dict[str, list[str]] = {flag: [] for flag in named}
     answers = {"when": "named" if reads_answers else "listed", "question": question}
@@ -232,6 +259,12 @@ def read_labelled(
         reader = LabelReader(table.name, unit=table.unit, classes=options.get("classes"))
         y = reader.read(rows.cells[label], rows.lines)
         columns = {flag: rows.cells[table.find(name, flag)] for flag, name in named.items()}
+        for flag, name in named.items():
+            if "--scores" in flag and table.find(name, flag) == label:
+                raise InputError(
+                    f"{quoted(label)} in {table.name} cannot be both the labels and the scores. "
+                    "Name the labels with --label."
+                )
         left_out = Tally()
         for row, line in enumerate(rows.lines):
             if y[row] is None:
@@ -242,6 +275,7 @@ def read_labelled(
             for flag, column in columns.items():
                 extras[flag].append(as_text(column[row]).strip())
             places.append(f"{table.name}, {table.unit} {line}")
+            lines.append(line)
         if left_out.count == len(rows):
             raise InputError(
                 f"{table.name} has no label in {quoted(label)}. Choose another --label."
@@ -261,7 +295,7 @@ def read_labelled(
         together = label_array(labels if None in numbers else numbers)
     joined = NamedTable(np.array(X), list(features)) if features else X
     known = next((own for own in extractions if own != Extraction()), None)
-    return LabelledRows(joined, together, extras, places, known)
+    return LabelledRows(joined, together, extras, places, lines, known)
 
 
 def guess_task(y: np.ndarray) -> str:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pairlens._models.cards import catalogue
 from pairlens._reports.catalogue import features_page
-from pairlens._reports.pages import markdown
+from pairlens._reports.exports import markdown
 
 PAGE = Path(__file__).parents[2] / "docs" / "features.md"
 MARK = "<!-- The rest is written by `python -m scripts.release.document_features`. -->\n"

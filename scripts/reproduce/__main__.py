@@ -17,11 +17,12 @@ from scripts.reproduce import (
     records,
     scorers,
     search,
+    significance,
 )
 from scripts.reproduce.figures import FOLDER, STEPS, Table
 
 DOCS = Path(__file__).parent.parent.parent / "docs"
-_PRODUCT = (models, changes, grading, search, records, documents, parts)
+_PRODUCT = (models, changes, grading, search, records, documents, parts, significance)
 TABLES: dict[str, Callable[[], Table]] = {
     table.__name__.replace("_", "-"): table
     for module in (*_PRODUCT, ensembles, scorers, encoders)

@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
 
 import pairlens
+from pairlens._reports.pages import difference, p_value, span
 from pairlens.ensemble._fitted import Inputs
-from pairlens.features._registry import SETS
+from pairlens.features._registry import FAMILY_OF, SETS
 from scripts.corpora.datasets import benchmark
 from scripts.reproduce.figures import TITLES, Table, estimator, figure, measured, remembered
 
@@ -52,32 +52,57 @@ def members() -> Table:
     return list(zip(*columns, strict=True))
 
 
+_FAMILIES = tuple(dict.fromkeys(FAMILY_OF[name].name for name in SETS["classic"]))
+# The thesis's accuracy on SNLI, for the families that it tries alone.
+_ALONE = {"embedding": "0.706", "alignment": "0.667", "ngram": "0.638", "sequence": "0.474"}
+
+
 @remembered
-def _with_features(name: str, features: str) -> str:
-    model = _classic(name, features=features).set_params(n_jobs=1)
-    return measured(model.fit(*benchmark(name, "train")), benchmark(name, "test"))
+def _study(name: str) -> dict[tuple[str, str], Any]:
+    """The variants, on the published split, with the pairs that its two parts share."""
+    families = _FAMILIES if name == "stsb" else _ALONE
+    study = pairlens.ablate(
+        _classic(name, features="classic"),
+        *benchmark(name, "train"),
+        test=benchmark(name, "test"),
+        keep_shared=True,
+        studies="only,without,member" if name == "stsb" else "only,member",
+        families={family: family for family in families},
+    )
+    return {(row.study, row.name): dict(vars(row)) for row in study.rows}
+
+
+def _change(row: Any) -> list[str]:
+    interval = span([row["low"], row["high"]], difference)
+    return [f"{difference(row['delta'])} ({interval})", p_value(row["p"])]
 
 
 def ablation() -> Table:
-    published = {"ngram": "0.638", "sequence": "0.474", "alignment": "0.667", "embedding": "0.706"}
-    names, test = SETS["classic"], benchmark("stsb", "test")
-    model = _classic("stsb", features="classic")
-    study = pairlens.ablate(model, *benchmark("stsb", "train"), test=test, studies="only,without")
-    alone, without = (
-        [row for row in study.rows if row.study == kind] for kind in ("only", "without")
-    )
-    snli = Parallel(n_jobs=-1)(delayed(_with_features)("snli", family) for family in names)
+    rows = _study("stsb")
     return [
-        ["Family", "Alone, SNLI", "Published", "Alone, STS-B", "Change without it, STS-B"],
+        ["Family", "Alone", "Change without it", "p"],
         *(
-            [
-                f"`{family}`",
-                accuracy,
-                published.get(family, ""),
-                f"{only.score:.3f}",
-                f"{rest.delta:+z.3f} ({rest.low:+z.3f} to {rest.high:+z.3f})",
-            ]
-            for family, accuracy, only, rest in zip(names, snli, alone, without, strict=True)
+            [f"`{name}`", f"{rows['only', name]['score']:.3f}", *_change(rows["without", name])]
+            for name in _FAMILIES
+        ),
+    ]
+
+
+def snli_families() -> Table:
+    table = [["Family alone", "Accuracy", "Published", "Change from all 47 features", "p"]]
+    for name, published in _ALONE.items():
+        row = _study("snli")["only", name]
+        table.append([f"`{name}`", f"{row['score']:.3f}", published, *_change(row)])
+    return table
+
+
+def member_changes() -> Table:
+    snli, stsb = _study("snli"), _study("stsb")
+    return [
+        ["In place of the ensemble", "Change on SNLI", "p", "Change on STS-B", "p"],
+        *(
+            [f"`{name}`", *_change(snli["member", name]), *_change(stsb["member", name])]
+            for name in ("svm", "forest", "boosting", "voting", "stacking")
         ),
     ]
 
@@ -113,4 +138,4 @@ def snli_gap() -> Table:
     return rows
 
 
-TABLES = (classic, members, ablation, snli_gap)
+TABLES = (classic, members, member_changes, ablation, snli_families, snli_gap)

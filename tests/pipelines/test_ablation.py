@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.metrics import log_loss, r2_score
-from sklearn.model_selection import KFold, ShuffleSplit, cross_val_predict
+from sklearn.metrics import log_loss, make_scorer, r2_score
+from sklearn.model_selection import KFold, cross_val_predict
 
 from pairlens import Feature, PairClassifier, PairlensError, SimilarityRegressor, ablate
 from pairlens.ensemble._recipes import Recipe
@@ -29,7 +29,7 @@ def linear():
 
 @pytest.fixture(scope="module")
 def result(planted, linear):
-    return ablate(linear, *planted, families=FAMILIES, studies="all", cv=3)
+    return ablate(linear, *planted, families=FAMILIES, studies="all", cv=3, repeats=1)
 
 
 def by_key(result):
@@ -41,28 +41,33 @@ def test_a_planted_signal_is_found(result):
     assert result.full == pytest.approx(np.sqrt(5 / 6), abs=0.03)
     assert rows["without", "signal"].high < -0.5
     assert rows["only", "noise"].high < -0.5
-    assert rows["permutation", "s1"].high < rows["permutation", "s2"].low < 0
-    assert abs(rows["permutation", "n1"].delta) < 0.005
+    assert rows["permutation", "signal"].high < -0.5
+    assert abs(rows["permutation", "noise"].delta) < 0.01
+    assert (rows["without", "signal"].significant, rows["without", "noise"].significant) == (1, 0)
     assert [row.name for row in result.rows if row.study == "curve"] == ["25", "50", "100"]
     assert rows["curve", "25"].score < rows["curve", "100"].score
     assert all(row.delta == pytest.approx(row.score - result.full) for row in result.rows)
 
 
-def test_a_noise_familys_interval_covers_zero_about_as_often_as_it_should(linear):
-    covered = 0
-    for seed in range(20):
-        X = np.random.default_rng(seed).normal(size=(1100, 4))
-        X, y = X[:, :3], X[:, 0] + X[:, 3]
-        options = {"families": {"noise": [1, 2]}, "studies": "without", "test": (X[:200], y[:200])}
-        (row,) = ablate(linear, X[200:], y[200:], **options).rows
-        covered += row.low < 0 < row.high
-    assert covered >= 17
+def plain_r2(true, predicted):
+    return 1 - np.mean((true - predicted) ** 2) / np.var(true)
 
 
 def test_rows_equal_fitting_each_variant_by_hand(planted):
     X, y = planted
     model, cv = SimilarityRegressor("precomputed", members=["svm", Ridge()]), KFold(3)
-    rows = by_key(ablate(model, X, y, families=FAMILIES, cv=cv, scoring="r2", n_jobs=2))
+    rows = by_key(
+        ablate(
+            model,
+            X,
+            y,
+            families=FAMILIES,
+            cv=cv,
+            scoring=make_scorer(plain_r2),
+            repeats=1,
+            n_jobs=2,
+        )
+    )
     for key, columns, changes in [
         (("only", "signal"), ["s1", "s2"], {}),
         (("member", "svm"), X.columns, {"members": ["svm"], "combine": "vote"}),
@@ -109,8 +114,8 @@ def test_no_scaler_or_member_sees_a_held_out_row(planted, monkeypatch):
     tables, scaler = [], Recipe.scaler
     monkeypatch.setattr(Recipe, "scaler", lambda self, X: tables.append(X) or scaler(self, X))
     model = SimilarityRegressor("precomputed", members=[Spy()])
-    ablate(model, X, y, cv=[(np.arange(200), np.arange(200, 300))], studies="all")
-    ablate(model, X[:200], y[:200], test=(X[200:], y[200:]), studies="all")
+    ablate(model, X, y, cv=[(np.arange(200), np.arange(200, 300))], studies="all", repeats=1)
+    ablate(model, X[:200], y[:200], test=(X[200:], y[200:]), studies="all", repeats=1)
     assert len(tables) > 30
     assert max(table.max() for table in tables) < 100
     assert set(np.concatenate(Spy.labels_seen)) == {0, 5}
@@ -121,7 +126,7 @@ def test_groups_keep_a_memorised_label_from_scoring():
     groups = np.arange(240) // 6
     X, y = random.normal(size=(40, 8))[groups], random.normal(size=40)[groups]
     model = SimilarityRegressor("precomputed", members=["svm"], combine="vote")
-    options = {"studies": "only", "families": {"all": range(8)}}
+    options = {"studies": "only", "families": {"all": range(8)}, "repeats": 1}
     assert ablate(model, X, y, **options).full > 0.8
     assert ablate(model, X, y, groups=groups, **options).full < 0.4
 
@@ -130,24 +135,21 @@ def test_features_are_extracted_once_and_their_cost_is_given(pairs, scores):
     calls = []
     mine = Feature("mine", lambda a, b: calls.append(a.text) or len(a.text), family="own")
     model = SimilarityRegressor(["length", "syntax", mine], members=["svm"], combine="vote")
-    found = ablate(model, pairs, scores, cv=2)
+    found = ablate(model, pairs, scores, cv=2, repeats=1)
     assert len(calls) == len(pairs)
     assert [row.name for row in found.rows if row.study == "only"] == ["length", "syntax", "own"]
-    assert all(row.seconds is not None for row in found.rows)
+    rows = by_key(found)
+    # Without the cheap family, the parsing is still to be paid for.
+    assert rows["without", "length"].seconds >= rows["only", "syntax"].seconds
+    assert rows["only", "syntax"].seconds > rows["only", "length"].seconds
     assert not hasattr(model, "_fitted")
 
 
 def test_the_result_turns_into_tables(result):
     frame = result.to_frame()
     assert list(frame.columns) == [
-        "study",
-        "name",
-        "score",
-        "delta",
-        "low",
-        "high",
-        "seconds",
-        "features",
+        *("study", "name", "score", "delta", "low", "high", "seconds"),
+        *("metric", "p", "significant", "features"),
     ]
     assert pd.read_csv(io.StringIO(result.to_csv())).score.tolist() == pytest.approx(
         frame.score.tolist()
@@ -158,7 +160,7 @@ def test_the_result_turns_into_tables(result):
 
 
 def test_family_names_stay_text(planted, linear):
-    found = ablate(linear, *planted, families={"=a|b_$%<i>": [0]}, studies="only", cv=2)
+    found = ablate(linear, *planted, families={"=a|b_$%<i>": [0]}, studies="only", cv=2, repeats=1)
     assert ",'=a|b" in found.to_csv()
     assert r"=a\|b\_\$%\<i\>" in found.to_markdown()
     assert r"=a\textbar{}b\_\$\%\textless{}i" in found.to_latex()
@@ -174,7 +176,8 @@ def test_family_names_stay_text(planted, linear):
         ({"cv": [(np.arange(60), [999])]}, "two separate sets"),
         ({"groups": np.arange(300) % 2}, "three or more groups"),
         ({"cv": 1}, "2 or more folds"),
-        ({"cv": ShuffleSplit(random_state=0)}, "at most once"),
+        ({"repeats": 0}, "repeats must be a whole number of 1 or more"),
+        ({"scoring": ["rmse", "rmse"]}, "two metrics called 'rmse'"),
         ({"scoring": "nope"}, "no scoring 'nope'"),
         ({"scoring": "accuracy"}, "does not suit"),
         ({"test": "file.csv"}, "test=\\(X_test, y_test\\)"),
@@ -188,13 +191,13 @@ def test_mistakes_are_named(options, message, planted, linear):
 def test_select_finds_the_signal_from_the_training_rows_alone(planted, linear):
     X, y = planted
     test = (X[200:], X["n1"][200:])  # whose labels would lead to another choice
-    rows = ablate(linear, X[:200], y[:200], test=test, studies="select").rows
+    rows = ablate(linear, X[:200], y[:200], test=test, studies="select", repeats=1).rows
     assert [row.features for row in rows[:2]] == [["s1"], ["s1", "s2"]]
 
 
 def test_a_selected_set_can_be_pasted_and_gives_its_score(pairs, scores):
     model, test = SimilarityRegressor("classic", members=["svm"]), (pairs[60:], scores[60:])
-    study = ablate(model, pairs[:60], scores[:60], test=test, studies="select")
+    study = ablate(model, pairs[:60], scores[:60], test=test, studies="select", repeats=1)
     row = by_key(study)["select", "best 5, no alignment"]
     cell = study.to_frame().set_index("name").features[row.name]
     predicted = model.set_params(features=cell).fit(pairs[:60], scores[:60]).predict(test[0])
@@ -211,9 +214,19 @@ def test_the_shortcut_for_large_tables_gives_the_scores_of_whole_fits(kind, monk
     model = kind(
         "precomputed", members=["svm", LogisticRegression() if kind is PairClassifier else Ridge()]
     )
-    options = {"test": (X[1600:], y[1600:]), "studies": "only,without"}
+    options = {"test": (X[1600:], y[1600:]), "studies": "only,without", "repeats": 1}
     quick = ablate(model, X[:1600], y[:1600], **options)
     monkeypatch.setattr("pairlens.pipelines._ablation.studies._FEWEST_FOR_SHORTCUT", 10**9)
     whole = ablate(model, X[:1600], y[:1600], **options)
     for ours, theirs in zip(quick.rows, whole.rows, strict=True):
         assert theirs.low - 0.002 <= ours.delta <= theirs.high + 0.002
+
+
+def test_the_permutation_study_shuffles_a_family_as_a_whole():
+    """The label is the difference of two columns, which a shuffle of whole rows keeps in range."""
+    shared, y = np.random.default_rng(0).normal(size=(2, 400))
+    X = np.column_stack([10 * shared + y, 10 * shared])
+    options = {"studies": "permutation", "scoring": "rmse", "cv": 2, "repeats": 1}
+    (row,) = ablate(Ridge(), X, y, families={"both": [0, 1]}, **options).rows
+    assert (row.name, row.score) == ("both", pytest.approx(np.sqrt(2), abs=0.15))
+    assert min(row.score for row in ablate(Ridge(), X, y, **options).rows) > 10

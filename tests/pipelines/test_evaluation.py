@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -185,3 +186,57 @@ def test_a_least_precision_guards_the_class_that_means_yes():
     model = PairClassifier("precomputed", members=[LogisticRegression()], min_precision=0.95)
     found = model.fit(x[:, None], y).predict(x[:, None]) == "duplicate"
     assert 0.95 <= np.mean(y[found] == "duplicate") < 0.98
+
+
+def test_an_outside_systems_scores_are_measured_and_compared(pairs, scores):
+    theirs = pd.Series(scores + np.random.default_rng(0).normal(size=90), name="bert")
+    alone = evaluate(theirs, None, scores)
+    assert (alone.model, alone.n) == ("bert", 90)
+    assert alone.pearson == pytest.approx(np.corrcoef(theirs, scores)[0, 1])
+    both = evaluate("similarity", pairs, scores, against=theirs.tolist())
+    frame = both.to_frame().set_index("metric")
+    assert frame.against["rmse"] == pytest.approx(alone.rmse)
+    assert frame.delta["pearson"] == pytest.approx(both.pearson - alone.pearson)
+    assert f"pearson & {both.pearson:.3f} & {alone.pearson:.3f} &" in both.to_latex()
+    with pytest.raises(PairlensError, match="90 rows, but the column of bert has 89"):
+        evaluate(theirs[1:], pairs, scores)
+
+
+def test_an_outside_systems_labels_are_measured_as_classes():
+    assert evaluate(["Yes", "no", "maybe", "no"], None, ["yes", "no", "no", "yes"]).accuracy == 0.5
+    assert evaluate([1, 0, 0, 0], None, ["yes", "no", "no", "yes"]).accuracy == 0.75
+    with pytest.raises(PairlensError, match="name the classes alike"):
+        evaluate(["same", "other"], None, ["yes", "no"])
+
+
+@pytest.mark.parametrize("labels", [[0, 0, 1, 0, 1, 1, 1], [1.0, 2.5, 4.0, 3.9, 4.2, 5.0, 4.8]])
+def test_a_threshold_for_scores_gives_precision_and_recall(labels):
+    result = evaluate([1.2, 4.1, 3.0, 4.4, 4.0, 4.5, 4.9], None, labels, threshold=4)
+    assert (result.threshold, result.precision, result.recall) == (4, 3 / 5, 3 / 4)
+    assert result.intervals["precision"][0] < 3 / 5 < result.intervals["precision"][1]
+
+
+def test_a_precision_without_errors_is_not_certain():
+    result = evaluate([5.0] * 10 + [1.0] * 10, None, [1] * 10 + [0] * 10, threshold=4)
+    # Wilson's lower bound for n of n is n / (n + 1.96 ** 2).
+    assert result.intervals["precision"] == pytest.approx((10 / 13.84, 1), abs=1e-3)
+
+
+def test_a_threshold_must_suit_the_scale(pairs, scores, answers, classifier):
+    with pytest.raises(PairlensError, match="a score from 0 to 5, not 40"):
+        evaluate("similarity", pairs, answers, threshold=40)
+    with pytest.raises(PairlensError, match="another scale"):
+        evaluate("sif", pairs, scores, threshold=0.8)
+    said = classifier.predict_proba(pairs)[:, 1] >= 0.99
+    expected = reference.recall_score(answers == "yes", said)
+    assert evaluate(classifier, pairs, answers, threshold=0.99).recall == pytest.approx(expected)
+
+
+def test_rmse_is_compared_only_on_one_scale(pairs, scores, regressor):
+    def compared(other):
+        result = evaluate("similarity", pairs, scores, against=other)
+        return [row["metric"] for row in result.comparison["rows"]]
+
+    assert compared(regressor) == ["pearson", "spearman", "rmse"]
+    for other in ("sif", scores / 5, scores * 20):
+        assert compared(other) == ["pearson", "spearman"]

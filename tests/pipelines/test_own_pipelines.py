@@ -1,16 +1,20 @@
 """The jobs take a user's own estimator or pipeline, or say why they cannot."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
+from sklearn.compose import make_column_transformer
 from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import KFold, cross_val_predict
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.pipeline import make_pipeline, make_union
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import pairlens
-from pairlens import PairFeatures, PairlensError, SimilarityRegressor
+from pairlens import PairFeatures, PairlensError, PairScores, SimilarityRegressor
 
 
 def test_an_estimator_of_numbers_is_evaluated_on_numbers_and_refuses_texts(table, pairs, scores):
@@ -83,3 +87,55 @@ def test_evaluate_shows_the_score_of_always_guessing_the_commonest_class(classif
         "f1": 0,
     }
     assert "commonest class, 'no', scores accuracy 0.900" in repr(result)
+
+
+TEXTS = ["text_a", "text_b"]
+
+
+def mixed_pipeline(features="length,embedding", topic=True):
+    branches = [(make_pipeline(PairFeatures(features), StandardScaler()), TEXTS)]
+    if topic:
+        branches.append((OneHotEncoder(handle_unknown="ignore"), ["topic"]))
+    branches.append(("passthrough", ["year"]))
+    return make_pipeline(make_column_transformer(*branches), Ridge(5))
+
+
+@pytest.mark.parametrize("has_test_set", [False, True])
+def test_a_column_transformer_is_ablated_as_it_would_be_by_hand(has_test_set, example_rows, scores):
+    table = pd.DataFrame(example_rows).assign(year=np.arange(90) % 7)
+    options = {"studies": "without", "repeats": 1, "cv": KFold(3)}
+    if has_test_set:
+        options["test"] = (table[60:], scores[60:])
+    train = slice(60 if has_test_set else 90)
+    study = pairlens.ablate(mixed_pipeline(), table[train], scores[train], **options)
+    rows = {row.name: row.score for row in study.rows}
+    assert list(rows) == ["length", "embedding", "topic", "year"]
+    for score, model in (
+        (study.full, mixed_pipeline()),
+        (rows["length"], mixed_pipeline("embedding")),
+        (rows["topic"], mixed_pipeline(topic=False)),
+    ):
+        if has_test_set:
+            predicted = model.fit(table[:60], scores[:60]).predict(table[60:])
+        else:
+            predicted = cross_val_predict(model, table, scores, cv=KFold(3))
+        assert score == pytest.approx(np.corrcoef(predicted, scores[-len(predicted) :])[0, 1], 1e-4)
+
+
+def test_a_pipeline_that_cannot_be_ablated_is_told_what_can(pairs, scores):
+    with pytest.raises(PairlensError, match="ColumnTransformer") as caught:
+        pairlens.ablate(make_pipeline(StandardScaler(), Ridge()), pairs, scores)
+    assert "precomputed" not in str(caught.value)
+
+
+def test_a_models_output_is_a_column_that_survives_cloning_and_pickling(classifier, pairs, scores):
+    union = make_union(PairScores(), PairScores(classifier), PairFeatures("length"))
+    model = clone(make_pipeline(union, Ridge())).fit(pairs, scores)
+    opened = pickle.loads(pickle.dumps(model))
+    names = opened[0].get_feature_names_out()[:3].tolist()
+    assert [name.partition("__")[2] for name in names] == ["similarity", "score_no", "score_yes"]
+    table = opened[0].transform(pairs)
+    np.testing.assert_array_equal(table[:, 0], pairlens.load("similarity").predict(pairs))
+    np.testing.assert_array_equal(table[:, 1:3], classifier.predict_proba(pairs))
+    study = pairlens.ablate(model, pairs, scores, studies="only", cv=2, repeats=1)
+    assert [row.name for row in study.rows] == ["similarity", "score", "length"]

@@ -1,30 +1,24 @@
 """Find which features and members earn their place, and whether a difference is real."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from pairlens._models.signature import digest, name_features, signature
-from pairlens._runtime.parallel import ordered_map
+from pairlens._runtime.errors import InputTypeError, TextTooLongError
 from pairlens._runtime.progress import stage
 from pairlens.ensemble._fitting import Examples
-from pairlens.ensemble._labels import as_groups
-from pairlens.ensemble._metrics import Metric, bootstrap, defined, interval
 from pairlens.features._costs import Costs
-from pairlens.pipelines._ablation.arguments import (
-    as_families,
-    as_folds,
-    as_studies,
-    as_test_examples,
-)
+from pairlens.pipelines._ablation import leaks
+from pairlens.pipelines._ablation.arguments import as_families, as_studies, as_test_set
+from pairlens.pipelines._ablation.inference import compare
 from pairlens.pipelines._ablation.result import Ablation, Row
-from pairlens.pipelines._ablation.scoring import Scoring, make_scoring
-from pairlens.pipelines._ablation.studies import FULL, STUDIES, Design, Outputs, curve_sizes
+from pairlens.pipelines._ablation.running import fit_variants
+from pairlens.pipelines._ablation.scoring import Scoring, make_scorings
+from pairlens.pipelines._ablation.splits import as_folds, as_repeats
+from pairlens.pipelines._ablation.studies import STUDIES, Design, curve_sizes, takes_shortcut
 from pairlens.pipelines._ablation.subject import Subject
 
 
@@ -39,11 +33,15 @@ def ablate(
     families: Mapping[str, Sequence[str | int]] | None = None,
     studies: str | Sequence[str] | None = None,
     scoring: Any = None,
+    repeats: int | None = None,
+    keep_shared: bool = False,
+    name: str | None = None,
     n_jobs: int | None = None,
 ) -> Ablation:
     """Refit a model with parts of it left out, and compare each variant with the whole.
 
-    The features are extracted once. The estimator itself is not changed.
+    The features are extracted once. The estimator itself is not changed. The intervals and
+    p-values cover the luck of the scored rows, of the training rows and of the seed.
 
     Parameters
     ----------
@@ -54,19 +52,30 @@ def ablate(
     y : array-like of shape (n_rows,)
         Their labels.
     test : (X, y), optional
-        Score on these rows. By default, score the pooled predictions of a cross-validation.
+        Score on these rows, less the pairs that are also in `X`. By default, score the pooled
+        predictions of a cross-validation.
     cv : int or scikit-learn splitter, default=5
-        The folds of that cross-validation. A splitter must hold each row out at most once.
+        The folds of that cross-validation. A repeated splitter averages over its repetitions.
     groups : array-like of shape (n_rows,), optional
         A group stays together in the folds, and is resampled whole for the intervals.
     families : dict, optional
         Each family's name and its columns, as features, built-in families or column numbers.
+        The study "permutation" then shuffles each family as a whole.
     studies : str or list of str, optional
         Any of "only" (each family alone), "without" (each family left out), "member",
         "permutation", "curve" (the learning curve) and "select" (the fewest features that keep
         the score), or "all". By default, the first three.
-    scoring : str or scikit-learn scorer, optional
-        A metric of `evaluate`. By default, "pearson" for scores and "accuracy" for classes.
+    scoring : str, scikit-learn scorer, or a list or dict of them, optional
+        Metrics of `evaluate`. By default, "pearson" for scores and "accuracy" for classes.
+    repeats : int, optional
+        How many times each variant is fitted again, on a random half of the training rows and
+        with a new seed, to measure the luck of training. By default from 4 for a small data set
+        down to 1 for a large one. It changes the intervals and p-values, and not the scores.
+    keep_shared : bool, default=False
+        Score the test pairs that are also training pairs, as published results on a split do.
+        Without `test`, let the copies of a pair fall into different folds.
+    name : str, optional
+        What the report calls the data set.
     n_jobs : int, optional
         How many fits run at once. By default, the estimator's `n_jobs`.
 
@@ -81,95 +90,120 @@ def ablate(
     >>> model = pairlens.SimilarityRegressor("precomputed", members=["svm"])
     >>> families = {"signal": [0], "noise": [1]}
     >>> result = ablate(model, X, X[:, 0], families=families, studies="without")
-    >>> [(row.name, row.high < 0) for row in result.rows]
+    >>> [(row.name, row.significant) for row in result.rows]
     [('signal', True), ('noise', False)]
     """
+    if not isinstance(name, str | None):
+        raise InputTypeError(f"name must be a text, not {name!r:.40}.")
     X = list(X) if isinstance(X, Iterator) else X
-    subject, costs = Subject.of(estimator, X), Costs()
+    subject = Subject.of(estimator, X)
     chosen = as_studies(studies, subject)
-    examples, names, classes = subject.prepare(X, y, groups, costs)
-    measure = make_scoring(
-        scoring, classes, getattr(subject.learner, "threshold", None) if subject.plan else None
-    )
+    rows, names = subject.training_rows(X)
+    labels, n_train = subject.labels(y, len(rows), groups), len(rows)
+    threshold = getattr(subject.learner, "threshold", None) if subject.plan else None
+    scorings = make_scorings(scoring, labels.classes, threshold)
     columns = as_families(families, names, subject)
+    pairs, costs = subject.pairs(X, rows), Costs()
+
     if test is None:
-        folds = as_folds(cv, examples, subject)
-        splits = [(examples.take(train), examples.take(held)) for train, held in folds]
-        scored = examples.take(np.concatenate([held for _, held in folds]))
+        repeats = as_repeats(repeats, n_train, None)
+        if pairs is None:
+            originals = leaks.table_originals(rows, labels.target, n_train)
+        else:
+            originals = leaks.pair_originals(pairs)
+        examples = subject.examples(subject.inputs(rows, costs), labels)
+        folds = as_folds(cv, examples, subject, np.arange(n_train) if keep_shared else originals)
+        n_shared, notes = leaks.shared_across_folds(folds, originals)
+        splits = [(train, examples.take(held)) for train, held in folds]
+        # A repeated splitter holds a row out several times, and those predictions are one unit.
+        held_out = np.concatenate([held for _, held in folds])
+        units = held_out if examples.groups is None else examples.groups[held_out]
+        n_scored, scored_on = len(set(held_out.tolist())), f"{len(folds)} held-out folds"
     else:
-        scored = as_test_examples(test, subject, names, classes, len(examples.target))
-        splits = [(examples, scored)]
-    sizes = curve_sizes(
-        min(len(train.target) for train, _ in splits), 0 if classes is None else len(classes)
+        test_X, test_rows, target = as_test_set(test, subject, names, labels.classes)
+        repeats = as_repeats(repeats, n_train, len(target))
+        if pairs is None:
+            table, targets = np.vstack([rows, test_rows]), np.r_[labels.target, target]
+            originals = leaks.table_originals(table, targets, n_train)
+        else:
+            originals = leaks.pair_originals([*pairs, *(subject.pairs(test_X, test_rows) or ())])
+        is_shared = originals[n_train:] < n_train
+        units, notes = leaks.unshared_rows(is_shared, bool(keep_shared))
+        examples = subject.examples(subject.inputs(rows, costs), labels)
+        scored = _test_examples(subject, test_rows, target, n_train).take(units)
+        splits = [(np.arange(n_train), scored)]
+        n_shared, n_scored, scored_on = int(is_shared.sum()), len(units), "a test set"
+
+    fewest = min(len(train) for train, _ in splits)
+    design = Design(
+        subject,
+        labels.classes,
+        chosen,
+        families=columns,
+        shuffled=columns if families else {own: [place] for place, own in enumerate(names)},
+        names=names,
+        sizes=curve_sizes(fewest, 0 if labels.classes is None else len(labels.classes)),
+        reads_probabilities=any(own.reads_probabilities for own in scorings),
+        takes_shortcut=takes_shortcut(fewest),
     )
-    design = Design(subject, classes, chosen, columns, names, sizes, measure.reads_probabilities)
-    outputs = _run(design, splits, subject.n_jobs if n_jobs is None else n_jobs)
-    full, bounds, rows = _compare(outputs, scored, measure, subject.seed)
+    outputs, *repeated = fit_variants(
+        design, examples, splits, repeats, subject.n_jobs if n_jobs is None else n_jobs
+    )
+
+    target = np.concatenate([held.target for _, held in splits])
+    units = np.unique(units, return_inverse=True)[1]
     selections = design.selections(examples)
-    rows = [_with_features(row, design, selections, costs) for row in rows]
+    full_scores: list[dict[str, Any]] = []
+    variants = []
+    for own in scorings:
+        with stage("Resampling", None):
+            score, bounds, found = compare(outputs, repeated, target, units, own, subject.seed)
+        full_scores.append(
+            {"metric": own.name, "score": score, "interval": bounds, "is_error": own.is_error}
+        )
+        found.sort(key=lambda row: _place(row, own))
+        variants += [_with_features(row, design, selections, costs) for row in found]
+    tables = [held.inputs.table for _, held in splits]
     return Ablation(
-        metric=measure.name,
-        full=full,
-        interval=bounds,
-        rows=sorted(rows, key=lambda row: _place(row, measure.name)),
-        n=len(scored.target),
-        seconds=round(costs.of(subject.extractor), 4) if subject.extractor else None,
-        scored_on="a test set" if test is not None else f"{len(splits)} held-out folds",
+        metric=scorings[0].name,
+        full=full_scores[0]["score"],
+        interval=full_scores[0]["interval"],
+        rows=variants,
+        n=n_scored,
+        scored_on=scored_on,
         signature=signature(
             features=name_features(subject.extractor, names),
             recipe=subject.recipe(),
             seed=subject.seed,
-            data=digest(examples.inputs.table, examples.target, scored.inputs.table, scored.target),
+            repeats=repeats,
+            data=digest(examples.inputs.table, examples.target, np.vstack(tables), target),
         ),
+        seconds=round(costs.of(subject.extractor), 4) if subject.extractor else None,
+        full_scores=full_scores,
+        repeats=repeats,
+        shared=n_shared,
+        model=subject.name(len(names)),
+        name=name,
+        notes=notes,
     )
 
 
-def _run(design: Design, splits: list[tuple[Examples, Examples]], n_jobs: int | None) -> Outputs:
-    """Each variant's outputs for the held-out rows of all the splits, in their order."""
-    parts: dict[tuple[str, str], list[np.ndarray]] = defaultdict(list)
-    with threadpool_limits(1):
-        with stage("Fitting the full model", None):
-            wholes = list(ordered_map(lambda split: design.whole(*split), splits, n_jobs))
-        jobs = [
-            job
-            for split, (whole, _) in zip(splits, wholes, strict=True)
-            for job in design.refits(*split, whole)
-        ]
-        with stage("Fitting variants", len(wholes) + len(jobs)) as advance:
-            for outputs in chain(
-                (own for _, own in wholes), ordered_map(lambda job: job(), jobs, n_jobs)
-            ):
-                for key, part in outputs.items():
-                    parts[key].append(part)
-                advance(1)
-    return {key: np.concatenate(found, axis=1) for key, found in parts.items()}
-
-
-def _compare(
-    outputs: Outputs, scored: Examples, scoring: Scoring, seed: int
-) -> tuple[float | None, tuple[float, float] | None, list[Row]]:
-    def mean_over(draws: np.ndarray) -> Metric:
-        each = [scoring.metric(scored.target, draw) for draw in draws]
-        return lambda counts: np.mean([metric(counts) for metric in each], axis=0)
-
-    n_rows = len(scored.target)
-    metrics = {key: mean_over(draws) for key, draws in outputs.items()}
-    with stage("Resampling", None):
-        scores, drawn = bootstrap(metrics, n_rows, as_groups(scored.groups, n_rows), seed)
-    rows = []
-    for key in (key for key in outputs if key != FULL):
-        low, high = interval(drawn[key] - drawn[FULL]) or (None, None)
-        rows.append(Row(*key, defined(scores[key]), defined(scores[key] - scores[FULL]), low, high))
-    return defined(scores[FULL]), interval(drawn[FULL]), rows
+def _test_examples(subject: Subject, rows: Any, target: np.ndarray, n_train: int) -> Examples:
+    try:
+        return Examples(subject.inputs(rows), target)
+    except TextTooLongError as error:  # the test rows count on from the training rows
+        raise TextTooLongError(n_train + error.row, f"in the test set, {error.problem}") from None
 
 
 def _with_features(row: Row, design: Design, selections: dict[str, list[int]], costs: Costs) -> Row:
     """The row with the time that its features take, and for `select` with their names."""
     columns: Iterable[int] = range(len(design.names))
-    if row.study in ("only", "without"):
+    if row.study == "only":
         columns = design.families[row.name]
+    elif row.study == "without":
+        columns = design.all_but(row.name)
     elif row.study == "permutation":
-        columns = [design.names.index(row.name)]
+        columns = design.shuffled[row.name]
     elif row.study == "select":
         columns = selections[row.name]
         row = replace(row, features=[design.names[column] for column in columns])
@@ -178,9 +212,9 @@ def _with_features(row: Row, design: Design, selections: dict[str, list[int]], c
     return replace(row, seconds=round(costs.of(extractor.only(columns)), 4))
 
 
-def _place(row: Row, metric: str) -> tuple[int, float]:
+def _place(row: Row, scoring: Scoring) -> tuple[int, float]:
     """Studies in their order; permuted features by the harm done; the ways of joining last."""
     within = float(row.study == "member" and row.name in ("stacking", "voting"))
     if row.study == "permutation":
-        within = (row.delta or 0.0) * (-1 if metric == "rmse" else 1)
+        within = (row.delta or 0.0) * (-1 if scoring.is_error else 1)
     return STUDIES.index(row.study), within

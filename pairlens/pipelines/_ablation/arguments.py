@@ -1,57 +1,58 @@
 """Check what `ablate` is given, and put it in the form that the studies take."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from pairlens._runtime.errors import InputError, InputTypeError, TextTooLongError
+from pairlens._runtime.errors import InputError, InputTypeError
 from pairlens.ensemble._class_names import class_numbers
-from pairlens.ensemble._fitting import Examples
-from pairlens.ensemble._folds import Split, make_folds
-from pairlens.ensemble._labels import FEWEST_PAIRS, as_column, as_scores
-from pairlens.ensemble._tables import as_table
+from pairlens.ensemble._labels import as_column, as_scores
 from pairlens.features._records.extractor import field_of
-from pairlens.features._registry import FAMILIES, FAMILY_OF, SETS, select
+from pairlens.features._registry import FAMILIES, SETS, select
 from pairlens.pipelines._ablation.studies import STUDIES
 from pairlens.pipelines._ablation.subject import Subject
 
 
 def as_studies(studies: str | Sequence[str] | None, subject: Subject) -> list[str]:
     """The studies asked for, in the order of `STUDIES`."""
-    possible = [study for study in STUDIES if subject.plan or study != "member"]
+    impossible = {}
+    if not subject.plan:
+        impossible["member"] = f"needs one of our ensembles, not a {subject.recipe()}"
+    if subject.mixed and any(block.is_fetched for block in subject.mixed.blocks):
+        impossible["select"] = "needs features that are not refitted, as PairFeatures gives"
     studies = studies or STUDIES[: 3 if subject.plan else 2]
     given = studies if isinstance(studies, list | tuple) else [studies]
     names = [name.strip() for item in given for name in str(item).split(",")]
     if unknown := [name for name in names if name not in (*STUDIES, "all")]:
         raise InputError(f"There is no study {unknown[0]!r}. Use {', '.join(STUDIES)} or all.")
-    if "member" in names and not subject.plan:
-        raise InputError(
-            f"The study 'member' needs one of our ensembles, not a {subject.recipe()}."
-        )
+    for study, reason in impossible.items():
+        if study in names:
+            raise InputError(f"The study {study!r} {reason}.")
+    possible = [study for study in STUDIES if study not in impossible]
     return [study for study in possible if study in names or "all" in names]
 
 
 def as_families(families: Any, names: list[str], subject: Subject) -> dict[str, list[int]]:
-    """Each family's columns. A precomputed column of no known family is a family of its own."""
+    """Each family's columns."""
     grouped: dict[str, list[int]] = {}
     if families is None:
-        own = [FAMILY_OF[x].name if x in FAMILY_OF else field_of(x) or x for x in names]
-        for column, family in enumerate(subject.extractor.families if subject.extractor else own):
+        for column, family in enumerate(subject.families(names)):
             grouped.setdefault(family, []).append(column)
         return grouped
     if not isinstance(families, Mapping) or not families:
         raise InputTypeError("families maps names to columns: {'overlap': ['ngram', 'lcs'], ...}.")
     for family, given in families.items():
         items = [given] if isinstance(given, str) or not isinstance(given, Iterable) else given
-        grouped[str(family)] = sorted({c for item in items for c in _columns(item, names, family)})
+        columns = {column for item in items for column in _columns(item, names, family, subject)}
+        grouped[str(family)] = sorted(columns)
         if not grouped[str(family)]:
             raise InputError(f"The family {family!r} has no columns.")
     return grouped
 
 
-def _columns(item: Any, names: list[str], family: str) -> list[int]:
+def _columns(item: Any, names: list[str], family: str, subject: Subject) -> list[int]:
     item = getattr(item, "name", item)
     if isinstance(item, Integral) and 0 <= int(item) < len(names):
         return [int(item)]
@@ -59,59 +60,23 @@ def _columns(item: Any, names: list[str], family: str) -> list[int]:
     wanted = select(item) if is_family else [str(item)]
     if found := [place for place, name in enumerate(names) if {name, field_of(name)} & {*wanted}]:
         return found
+    if subject.mixed and (found := subject.mixed.columns_of(str(item))):
+        return found
     raise InputError(
         f"The family {family!r} names {item!r}, which is not one of the {len(names)} columns."
     )
 
 
-def as_folds(cv: Any, examples: Examples, subject: Subject) -> list[Split]:
-    """The splits that `cv` stands for, if each leaves enough to train on."""
-    y = examples.target
-    if isinstance(cv, Integral) and int(cv) >= 2:
-        folds = make_folds(
-            y, examples.groups, classifies=subject.classifies, count=int(cv), seed=subject.seed
-        )
-    elif hasattr(cv, "get_n_splits"):
-        try:
-            folds = list(cv.split(examples.inputs.table, y, examples.groups))
-        except ValueError as error:
-            raise InputError(f"cv cannot split these rows: {error}") from None
-    elif isinstance(cv, Iterable) and not isinstance(cv, str):
-        try:
-            folds = [(np.asarray(train), np.asarray(held)) for train, held in cv]
-        except (TypeError, ValueError):
-            raise InputError("Each fold of cv must be a pair of lists of row numbers.") from None
-    else:
-        raise InputError(f"cv must be 2 or more folds, or a splitter; not {cv!r}.")
-    rows = set(range(len(y)))
-    if any(set(train) & set(held) or not {*train, *held} <= rows for train, held in folds):
-        raise InputError("Each fold of cv must be two separate sets of row numbers.")
-    if not folds or np.bincount(np.concatenate([held for _, held in folds])).max() > 1:
-        raise InputError("cv must hold each row out at most once, as KFold does.")
-    for train, _ in folds:
-        if examples.groups is not None and len(set(examples.groups[train])) < 2:
-            raise InputError("A fold leaves one group to train on. Give three or more groups.")
-        counts = np.bincount(y[train], minlength=y.max() + 1) if subject.classifies else [2]
-        if len(train) < FEWEST_PAIRS or min(counts) < 2:
-            raise InputError(
-                f"A fold leaves too little to train on: it needs {FEWEST_PAIRS} rows, and 2 of "
-                "each class. Add labels, or give a test set."
-            )
-    return folds
-
-
-def as_test_examples(
-    test: Any, subject: Subject, names: list[str], classes: np.ndarray | None, after: int
-) -> Examples:
-    """The test set with its features. `after` is the number of training rows."""
+def as_test_set(
+    test: Any, subject: Subject, names: list[str], classes: np.ndarray | None
+) -> tuple[Any, Any, np.ndarray]:
+    """Its X, its checked rows, and its scores or class numbers."""
     if not isinstance(test, tuple | list) or len(test) != 2:
         raise InputTypeError("test must be the pairs and their labels: test=(X_test, y_test).")
-    rows = subject.extractor.pairs(test[0]) if subject.extractor else as_table(test[0], names)
+    X = list(test[0]) if isinstance(test[0], Iterator) else test[0]
+    rows = subject.test_rows(X, names)
     if not len(rows):
         raise InputError("The test set has no rows.")
     labels = as_column(test[1], len(rows), "the test set's y")
     target = as_scores(labels, len(rows)) if classes is None else class_numbers(labels, classes)
-    try:
-        return Examples(subject.inputs(rows), target)
-    except TextTooLongError as error:  # the test rows count on from the training rows
-        raise TextTooLongError(after + error.row, f"in the test set, {error.problem}") from None
+    return X, rows, target

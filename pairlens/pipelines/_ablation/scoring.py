@@ -1,9 +1,9 @@
-"""The metric of an ablation: one of ours, or any scikit-learn scorer."""
+"""The metrics of an ablation: ours, or any scikit-learn scorers."""
 
 import math
 import warnings
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -29,6 +29,7 @@ class Scoring:
     name: str
     metric: Callable[[np.ndarray, np.ndarray], Metric]
     reads_probabilities: bool
+    is_error: bool = False  # whether lower is better; scikit-learn's scorers negate such metrics
 
 
 class _Replay(BaseEstimator):
@@ -54,7 +55,29 @@ class _ReplayClasses(ClassifierMixin, _Replay):
         return self.outputs[rows]
 
 
-def make_scoring(scoring: Any, classes: np.ndarray | None, threshold: float | None) -> Scoring:
+def make_scorings(given: Any, classes: np.ndarray | None, threshold: float | None) -> list[Scoring]:
+    """From one metric, a list of them, names with commas between, or a dict of them by name."""
+    if isinstance(given, Mapping):
+        scorings = [
+            replace(_make_scoring(item, classes, threshold), name=str(name))
+            for name, item in given.items()
+        ]
+    else:
+        items: list[Any] = []
+        for item in given if isinstance(given, list | tuple) else [given]:
+            items += map(str.strip, item.split(",")) if isinstance(item, str) else [item]
+        scorings = [_make_scoring(item, classes, threshold) for item in items]
+    names = [scoring.name for scoring in scorings]
+    if not names:
+        raise InputError("scoring is empty. Name a metric, or leave it out.")
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise InputError(
+            f"scoring has two metrics called {twice[0]!r}. Give each once, or name them in a dict."
+        )
+    return scorings
+
+
+def _make_scoring(scoring: Any, classes: np.ndarray | None, threshold: float | None) -> Scoring:
     """By default Pearson's r for scores, and accuracy for classes."""
 
     def decide(outputs: np.ndarray) -> np.ndarray:
@@ -66,7 +89,11 @@ def make_scoring(scoring: Any, classes: np.ndarray | None, threshold: float | No
     name = ours[0] if scoring is None else scoring
     if name in ours:
         ranks, prepare = name in _RANKINGS, getattr(metrics, name)
-        return Scoring(name, lambda y, out: prepare(y, out[:, 1] if ranks else decide(out)), ranks)
+
+        def metric(true: np.ndarray, outputs: np.ndarray) -> Metric:
+            return prepare(true, outputs[:, 1] if ranks else decide(outputs))
+
+        return Scoring(name, metric, ranks, is_error=name == "rmse")
     if not callable(scoring) and scoring not in get_scorer_names():
         raise InputError(
             f"There is no scoring {scoring!r}. Use {', '.join(ours)}, or a scikit-learn scorer."

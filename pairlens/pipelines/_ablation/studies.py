@@ -19,8 +19,9 @@ _FEWEST_FOR_SHORTCUT = 1500  # training rows
 _LIKE_THE_WHOLE = 0.97  # a correlation of predictions
 _SIZES = (25, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)
 
-#: By (study, name): the outputs for the held-out rows, of shape (draws, rows, outputs).
-Outputs = dict[tuple[str, str], np.ndarray]
+Key = tuple[str, str]  # a variant's study and name
+#: Each variant's outputs for the held-out rows, of shape (draws, rows, outputs).
+Outputs = dict[Key, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -31,13 +32,20 @@ class Design:
     classes: np.ndarray | None
     studies: Sequence[str]
     families: Mapping[str, Sequence[int]]
+    shuffled: Mapping[str, Sequence[int]]  # the columns of each row of the study `permutation`
     names: Sequence[str]
     sizes: Sequence[int]
     reads_probabilities: bool
+    takes_shortcut: bool  # whether variants skip stacking's folds
+    draws: int = DRAWS
+
+    def repeated(self, seed: int) -> "Design":
+        """For a repeat, which has its own seed and needs only one draw of anything."""
+        return replace(self, subject=self.subject.reseeded(seed), draws=1)
 
     def whole(self, train: Examples, held: Examples) -> tuple[Fitted, Outputs]:
         """The full model, and the rows that need no other fit of a member."""
-        plan, variants = self.subject.plan, dict[tuple[str, str], Fitted]()
+        plan, variants = self.subject.plan, dict[Key, Fitted]()
         if plan and "member" in self.studies:
             full, variants = self._members(plan, train)
         else:
@@ -46,11 +54,11 @@ class Design:
         outputs = {key: fitted.predict(held.inputs)[None] for key, fitted in variants.items()}
         return full, outputs | (self._permuted(full, held) if "permutation" in self.studies else {})
 
-    def _members(self, plan: Plan, train: Examples) -> tuple[Fitted, dict[tuple[str, str], Fitted]]:
+    def _members(self, plan: Plan, train: Examples) -> tuple[Fitted, dict[Key, Fitted]]:
         """A stack holds every member fitted on all the rows, and their held-out responses."""
         stacking = replace(plan, combine="stack") if plan.combine == "vote" else plan
         stack, _, _, held_out = fit_ensemble(stacking, train)
-        vote, variants, first = replace(stack, stacker=None), dict[tuple[str, str], Fitted](), 0
+        vote, variants, first = replace(stack, stacker=None), dict[Key, Fitted](), 0
         for member in stack.members:
             alone = replace(vote, members=(member,))
             if self.reads_probabilities and held_out is not None:  # a lone vote is only 0 or 1
@@ -62,19 +70,22 @@ class Design:
         return vote if plan.combine == "vote" else stack, variants
 
     def refits(
-        self, train: Examples, held: Examples, whole: Fitted
+        self, train: Examples, held: Examples, whole: Fitted, unhalved: Examples
     ) -> Iterator[Callable[[], Outputs]]:
-        """The jobs that fit other variants."""
+        """The jobs that fit other variants. The learning curve draws from `unhalved`."""
         chosen = {}
         for study in (study for study in self.studies if study in ("only", "without")):
             for family, own in self.families.items():
-                rest = [column for column in range(len(self.names)) if column not in own]
-                chosen[study, family] = own if study == "only" else rest
+                chosen[study, family] = own if study == "only" else self.all_but(family)
         chosen |= {("select", name): own for name, own in self.selections(train).items()}
         for key in (key for key in chosen if chosen[key]):
             yield partial(self._some_columns, key, chosen[key], train, held, whole)
         for size in self.sizes if "curve" in self.studies else ():
-            yield partial(self._fewer_labels, size, train, held)
+            yield partial(self._fewer_labels, size, unhalved, held)
+
+    def all_but(self, family: str) -> list[int]:
+        """The columns that are left without a family."""
+        return [column for column in range(len(self.names)) if column not in self.families[family]]
 
     def selections(self, train: Examples) -> dict[str, list[int]]:
         """The columns of each row of the study `select`."""
@@ -84,17 +95,17 @@ class Design:
 
     def _permuted(self, fitted: Fitted, held: Examples) -> Outputs:
         random, outputs = np.random.default_rng(self.subject.seed), {}
-        for column, name in enumerate(self.names):
+        for name, columns in self.shuffled.items():
             table, draws = held.inputs.table.copy(), []
-            for _ in range(DRAWS):
-                random.shuffle(table[:, column])
+            for _ in range(self.draws):
+                table[:, columns] = random.permutation(table[:, columns])  # whole rows of them
                 draws.append(fitted.predict(held.inputs._replace(table=table)))
             outputs["permutation", name] = np.array(draws)
         return outputs
 
     def _some_columns(
         self,
-        key: tuple[str, str],
+        key: Key,
         columns: Sequence[int],
         train: Examples,
         held: Examples,
@@ -110,9 +121,9 @@ class Design:
             replace(train, inputs=narrowed(train.inputs)),
             narrowed(held.inputs),
         )
-        is_large = len(train.target) >= _FEWEST_FOR_SHORTCUT and key[0] != "select"
+        is_large = self.takes_shortcut and key[0] != "select"
         if not (plan and is_large and isinstance(whole, Ensemble) and whole.stacker):
-            return {key: self.subject.fit(train, self.classes).predict(new)[None]}
+            return {key: self.subject.fit(train, self.classes, columns).predict(new)[None]}
         # Stacking's folds take two thirds of a fit, only to weigh the members. A variant that
         # predicts much as the whole does borrows its weights. Any other gets them from one fold.
         voting = replace(plan, combine="vote")
@@ -132,7 +143,7 @@ class Design:
 
     def _fewer_labels(self, size: int, train: Examples, held: Examples) -> Outputs:
         random, draws = np.random.default_rng([self.subject.seed, size]), []
-        for _ in range(DRAWS):
+        for _ in range(self.draws):
             order = random.permutation(len(train.target))
             if self.subject.classifies:  # two of each class go first
                 seen = np.zeros(len(order), bool)
@@ -152,6 +163,11 @@ class Design:
 def _correlation(first: np.ndarray, second: np.ndarray) -> float:
     x, y = first - first.mean(axis=0), second - second.mean(axis=0)
     return float((x * y).sum() / (np.sqrt((x * x).sum() * (y * y).sum()) or 1))
+
+
+def takes_shortcut(n_rows: int) -> bool:
+    """Whether there are training rows enough for a variant to skip stacking's folds."""
+    return n_rows >= _FEWEST_FOR_SHORTCUT
 
 
 def curve_sizes(n_rows: int, n_classes: int) -> list[int]:
