@@ -13,6 +13,7 @@ from .features import AnalysedText as AnalysedText
 from .features import Feature as Feature
 from .features import PairFeatures as PairFeatures
 from .pipelines import Ablation as Ablation
+from .pipelines import Audit as Audit
 from .pipelines import Comparison as Comparison
 from .pipelines import DocumentDiff as DocumentDiff
 from .pipelines import Duplicates as Duplicates
@@ -29,6 +30,8 @@ from .pipelines import Paragraph as Paragraph
 from .pipelines import SimilarityRegressor as SimilarityRegressor
 from .pipelines import Word as Word
 from .pipelines import ablate as ablate
+from .pipelines import audit as audit
+from .pipelines import candidates as candidates
 from .pipelines import compare as compare
 from .pipelines import dedupe as dedupe
 from .pipelines import diff as diff
@@ -36,6 +39,7 @@ from .pipelines import evaluate as evaluate
 from .pipelines import extract_file as extract_file
 from .pipelines import grade as grade
 from .pipelines import grade_file as grade_file
+from .pipelines import learn as learn
 from .pipelines import load as load
 from .pipelines import match as match
 from .pipelines import predict_file as predict_file

@@ -24,12 +24,25 @@ def _given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
+def _least_score(given: str | None, model: Any, positive: str | None) -> float | None:
+    """The word "model" stands for the threshold that `dedupe` uses."""
+    from pairlens._models.rating import Rater
+
+    if given == "model":
+        return Rater(model, positive).threshold(None)
+    try:
+        return None if given is None else float(given)
+    except ValueError:
+        raise InputError(f"--min-score must be a number or model, not {given!r}.") from None
+
+
 def match(
     queries: Annotated[str, Argument(metavar="QUERIES", help=_LIST)],
     candidates: Annotated[str, Argument(metavar="CANDIDATES", help=_LIST)],
     top: Annotated[int, Option(metavar="K", min=1, help="The most matches for a query.")] = 5,
     min_score: Annotated[
-        float | None, Option(metavar="S", help="Leave out matches below this score.")
+        str | None,
+        Option(metavar="S|model", help="Leave out matches below this score, or the model's own."),
     ] = None,
     one_to_one: Annotated[
         bool, Option("--one-to-one", help="Give each query and each candidate at most one partner.")
@@ -67,7 +80,7 @@ def match(
         raise InputError("Only one of QUERIES and CANDIDATES can be standard input.")
     predictor = as_model(model, vectors)
     check_output(output, [queries, candidates, model, *predictor.vector_files()], table=True)
-    fields = list(predictor.fields)
+    least, fields = _least_score(min_score, predictor, positive), list(predictor.fields)
     has_table = is_named_as_table(queries) or is_named_as_table(candidates)
     has_plain = has_table and is_named_as_table(queries) != is_named_as_table(candidates)
 
@@ -89,7 +102,7 @@ def match(
         index = Index(known.texts, model=predictor, positive=positive, n_jobs=jobs)
     with naming_lines(asked.place):
         found = index.match(
-            asked.texts, top=top, min_score=min_score, shortlist=shortlist, one_to_one=one_to_one
+            asked.texts, top=top, min_score=least, shortlist=shortlist, one_to_one=one_to_one
         )
     write_matches(found, asked, known, output, raw=raw)
     console.note(f"Queries with a match: {sum(map(bool, found)):,} of {len(found):,}.")

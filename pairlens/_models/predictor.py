@@ -128,7 +128,8 @@ class Predictor(Model):
 
     def outputs(self, X: Any, n_jobs: int | None = None) -> np.ndarray:
         """`X` may also be a table with the features' columns, if the model needs no more."""
-        if self.reader and not self.takes_columns(getattr(X, "columns", ())):
+        columns = getattr(X, "column_names", getattr(X, "columns", ()))  # the first is Arrow's
+        if self.reader and not self.takes_columns(columns):
             return super().outputs(X, n_jobs)
         return self.without_texts().ensemble.predict(Inputs(as_table(X, self.feature_names)))
 

@@ -52,3 +52,15 @@ def threshold_sentence(figures: Mapping[str, Any]) -> str:
         f"gives {f1}precision {figures['precision']:.3f} and recall {figures['recall']:.3f}; "
         f"at 0.5, recall is {figures['recall_at_0.5']:.3f}.{bound}"
     )
+
+
+def learnt_sentence(threshold: float, card: Mapping[str, Any]) -> str:
+    """About a model from `learn`."""
+    if "random_sample" not in card:
+        return f"Threshold {threshold:.3f}. Its precision is not measured: `audit` does that."
+    sample = card["random_sample"]
+    return (
+        f"Threshold {threshold:.3f}. Of {sample['pairs']:,} random pairs above it, "
+        f"{sample['matches']:,} match. Allowing for luck, precision is at least "
+        f"{sample['least_precision']:.3f}. Recall is roughly {sample['estimated_recall']:.0%}."
+    )

@@ -17,6 +17,10 @@ from ._explanation.comparison import compare as compare
 from ._grading.files import grade_file as grade_file
 from ._grading.grading import Grades as Grades
 from ._grading.grading import grade as grade
+from ._learning.auditing import Audit as Audit
+from ._learning.auditing import audit as audit
+from ._learning.candidates import candidates as candidates
+from ._learning.learning import learn as learn
 from ._saving import load as load
 from ._saving import save as save
 from ._score_column import PairScores as PairScores

@@ -12,6 +12,7 @@ from scripts.reproduce import (
     encoders,
     ensembles,
     grading,
+    labelling,
     models,
     parts,
     records,
@@ -22,7 +23,7 @@ from scripts.reproduce import (
 from scripts.reproduce.figures import FOLDER, STEPS, Table
 
 DOCS = Path(__file__).parent.parent.parent / "docs"
-_PRODUCT = (models, changes, grading, search, records, documents, parts, significance)
+_PRODUCT = (models, changes, grading, search, records, labelling, documents, parts, significance)
 TABLES: dict[str, Callable[[], Table]] = {
     table.__name__.replace("_", "-"): table
     for module in (*_PRODUCT, ensembles, scorers, encoders)

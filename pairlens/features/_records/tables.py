@@ -114,6 +114,13 @@ def records(given: Any, kinds: Mapping[str, str], name: str) -> list[str]:
     return _joined(map(table.cells, choose_columns(table.columns, kinds, name)), kinds)
 
 
+def as_dicts(given: Any, name: str) -> list[dict[Any, Any]]:
+    """Each row of a table with all its cells, as they are. `name` is the argument's."""
+    table = _Table(listed(given), name, _RECORDS)
+    rows = zip(*map(table.cells, table.columns), strict=True)
+    return [dict(zip(table.columns, row, strict=True)) for row in rows]
+
+
 def record(given: Any, kinds: Mapping[str, str], name: str) -> str:
     """One record, from a dict or a row of a pandas table. A field that it lacks is missing."""
     given = given.to_dict() if len(getattr(given, "shape", ())) == 1 else given
