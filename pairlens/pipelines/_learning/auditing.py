@@ -96,7 +96,8 @@ def audit(X: Any, oracle: Oracle, *, n: int = SAMPLE, random_state: Any = 0) -> 
     Parameters
     ----------
     X : list of pairs, array, table, Duplicates or Matches
-        The merged pairs, a row for each; or what `dedupe` or `match` returned.
+        The merged pairs, a row for each; or what `dedupe` or `match` returned. The oracle is then
+        given a list of pairs, whose records are dicts of their fields, with None for a gap.
     oracle : callable
         As for `learn`: it is given up to ten rows of `X`, and gives True, False or None for each.
     n : int, default=100
