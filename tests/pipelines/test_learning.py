@@ -145,6 +145,12 @@ def test_an_oracle_that_raises_loses_no_answer(X, tmp_path):
     assert [row["label"] for row in error.value.labels] == expected
 
 
+def test_the_answers_before_an_unclear_one_are_kept(X):
+    with pytest.raises(PairlensError, match="answered 'It depends'") as error:
+        learn(X[:12], lambda rows: [True, "No.", *["It depends"] * 8])
+    assert [row["label"] for row in error.value.labels] == [1, 0]
+
+
 def test_unsure_costs_a_question_and_is_no_label(X, tmp_path):
     def hesitant(rows):
         return [None, *Judge()(rows[1:])]

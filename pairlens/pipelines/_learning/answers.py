@@ -108,7 +108,13 @@ def ask(oracle: Oracle, X: Any, rows: Sequence[int]) -> Iterator[list[Answer]]:
         answers = list(given.to_pylist() if hasattr(given, "to_pylist") else given)
         if len(answers) != len(rows):
             raise InputError(f"The oracle gave {len(answers)} answers. {wanted}.")
-        yield list(map(_as_answer, answers))
+        read: list[Answer] = []
+        try:
+            read.extend(map(_as_answer, answers))
+        except InputError:
+            yield read  # the answers before an unclear one are kept
+            raise
+        yield read
         return
     count = 0
     for count, answer in enumerate(given, 1):
