@@ -27,6 +27,7 @@ from .pipelines import Matches as Matches
 from .pipelines import PairClassifier as PairClassifier
 from .pipelines import PairScores as PairScores
 from .pipelines import Paragraph as Paragraph
+from .pipelines import Reason as Reason
 from .pipelines import SimilarityRegressor as SimilarityRegressor
 from .pipelines import Word as Word
 from .pipelines import ablate as ablate

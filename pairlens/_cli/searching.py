@@ -121,6 +121,14 @@ def dedupe(
             help="Texts with such a flag are never duplicates. Default: all.",
         ),
     ] = None,
+    unsure: Annotated[
+        str | None,
+        Option(
+            metavar="keep|merge",
+            help="For likely duplicates with a difference that is in doubt. Default: keep, and name "
+            "the partner in the column review; merge for a model that you trained on texts.",
+        ),
+    ] = None,
     model: Model = "similarity",
     output: Output = None,
     column: Column = None,
@@ -152,8 +160,13 @@ def dedupe(
             threshold=threshold,
             positive=positive,
             n_jobs=jobs,
-            **_given(keep_apart=keep_apart, shortlist=shortlist),
+            **_given(keep_apart=keep_apart, unsure=unsure, shortlist=shortlist),
         )
     write_duplicates(result, listed, output, raw=raw)
     kept = f"{result.keep.sum():,} of {len(result):,}"
     console.note(f"Rows to keep: {kept}, at the threshold {result.threshold:.3g}.")
+    if count := (result.review >= 0).sum():
+        console.note(
+            f"Kept, but may repeat another row: {count:,}. See the columns review and closest, "
+            "or merge them with --unsure merge."
+        )

@@ -10,11 +10,11 @@ from itertools import product
 from typing import NamedTuple
 
 _GROUPS = {
-    # These are left out of a comparison. Tense and politeness are not treated as meaning.
+    # These are no terms, so they raise no flag by themselves. Each still needs a reason to differ.
     "filler": """
         none: a, an, the, this, that, these, those, there, it, its, itself, 's, no., #, own
         none: am, is, having, ever, myself, ourselves, yourself, himself, herself, themselves
-        none: are, was, were, be, been, being, 'm, 're, 've, do, does, did, has, have, had
+        none: are, was, were, be, been, being, do, does, did, has, have, had
         none: please, pls, plz, kindly, thanks, thank you, many thanks, thanks in advance
         none: hey, dear, ok, okay, oh, um, uh, sorry, excuse me, really, actually, just, simply
         none: very, quite, indeed, basically, exactly, currently, hereby, anyway, however
@@ -181,8 +181,10 @@ CLITICS = {
     "sha": "shall",
     "'ll": "will",
     "'d": "would",
+    "'m": "am",
+    "'re": "are",
+    "'ve": "have",
 }
-LONGEST = 6  # words
 
 
 class Sense(NamedTuple):

@@ -19,8 +19,25 @@ _WORDS: dict[str, float] = {
     **_SCALES,
     **{"thirtieth": 30, "half": 0.5, "twice": 2},
 }
-_DECIMAL = re.compile(r"([-+]?[\d,]{0,30}\.?\d{1,30})(?:st|nd|rd|th|:00)?", re.ASCII)
+_DECIMAL = re.compile(r"([-+]?)([\d,]{0,30}\.?\d{1,30})(?:st|nd|rd|th|:00)?", re.ASCII)
+_SPELLINGS = (  # of digits; each with what parts the thousands, and the decimal sign
+    (re.compile(r"\d*\.?\d+", re.ASCII), "", "."),
+    (re.compile(r"[1-9]\d{0,2}(?:(?:,\d\d)*[,' ]\d{3})+(?:\.\d+)?", re.ASCII), ",' ", "."),
+    (re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[. ]\d{3})+)(?:,\d+)?", re.ASCII), ". ", ","),
+)
 _FRACTION = re.compile(r"(\d{1,2})/([1-9]\d?)", re.ASCII)
+
+
+def read_digits(digits: str) -> float:
+    """The value of a number in digits, or NaN. A comma parts thousands where it can.
+
+    >>> read_digits("1,200"), read_digits("12,5"), read_digits("1.299,50")
+    (1200.0, 12.5, 1299.5)
+    """
+    for spelling, thousands, point in _SPELLINGS:
+        if spelling.fullmatch(digits):
+            return float(digits.translate(dict.fromkeys(map(ord, thousands))).replace(point, "."))
+    return math.nan
 
 
 def word_value(word: str) -> float:
@@ -33,7 +50,7 @@ def word_value(word: str) -> float:
         return float(_WORDS.get(word, math.nan))
     # A float cannot tell two longer numbers apart, and those are codes, not amounts.
     if (match := _DECIMAL.fullmatch(word)) and sum(map(str.isdigit, word)) <= 15:
-        return float(match[1].replace(",", ""))
+        return read_digits(match[2]) * (-1 if match[1] == "-" else 1)
     if match := _FRACTION.fullmatch(word):
         return int(match[1]) / int(match[2])
     return math.nan

@@ -1,24 +1,25 @@
 """Read the typed values of a text: amounts, dates, times, codes and countries.
 
-Two spellings of one value, such as "1 km" and "1,000 metres", get the same key.
+Two spellings of one value, such as "1 km" and "1,000 metres", get the same key. A path, an address
+or a command's option is a *literal*, in which every character counts.
 """
 
 import json
 import math
 import re
-from collections.abc import Hashable, Sequence
+import unicodedata
+from collections.abc import Hashable
 from contextlib import suppress
 from datetime import date
 from string import ascii_lowercase
 from typing import NamedTuple
 
-import numpy as np
-
 from pairlens._lexicon.cues import STOP_WORDS
+from pairlens._lexicon.literals import read_literal, read_phone_number
 from pairlens._lexicon.numerals import read_number, word_value
 from pairlens._lexicon.tables import once, read_table
 
-AMOUNT, MOMENT, CODE, COUNTRY = range(1, 5)  # the families of values
+AMOUNT, MOMENT, CODE, COUNTRY, LITERAL = range(1, 6)  # the families of values
 _MONTHS = "january february march april may june july august september october november december"
 _DAYS = "monday tuesday wednesday thursday friday saturday sunday"
 MONTHS = {name[:k]: n for n, name in enumerate(_MONTHS.split(), 1) for k in (3, 9)} | {"sept": 9}
@@ -46,7 +47,10 @@ _CLOCK = re.compile(
     rf"(\d\d?)(?:[:.]([0-5]\d))?(?::00)? ?([ap]\.?m\b\.?|o'clock|noon|midnight)?{_END}(?!:\d)",
     re.I | re.A,
 )
-_DIGITS = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+"
+_DECIMAL_COMMA = r"(?<!\d,)\d+,\d\d?(?!,?\d)"  # but "1,2,3" is a list
+_DIGITS = rf"{_DECIMAL_COMMA}|(?:\d{{1,3}}(?:,\d{{3}})+|\d+)(?:\.\d+)?|\.\d+"
+_POWER = re.compile(r"(?:[eE]|(?: ?[x×*] ?10\^))([-+]?\d\d?)(?![\w.-]?\w)")
+_VULGAR = re.compile(r"(\d{0,9}) ?([¼-¾⅐-⅞])")
 _NUMBER = re.compile(
     rf"([-+]?)(US\$|[$£€¥₹]|Rs\.?|[A-Z]{{3}}(?= \d))? ?([-+]?)({_DIGITS})"
     r"(?:(?: (\d\d?))?/([1-9]\d?)(?!\d))?(st|nd|rd|th)?(?![./:]\d|\d|-\d+-\d)",
@@ -64,11 +68,8 @@ _PER = re.compile(r"(?:/| per | an )(h|hr|hour|s|sec|second)\b")
 _CODE = re.compile(
     r"[^\W_]+(?:[-_./:@]+[^\W_]+)*(\+\+?|[#*-](?![\w-])| (?i:plus|minus|positive|negative)\b)?"
 )
-_LETTERS, _NAME, _NAMES = (
-    re.compile(r"[^\W\d_]+"),
-    re.compile(r"(?:\w\.)*\w*"),
-    re.compile(r"[\w. ]{1,60}"),
-)
+_LETTERS, _NAME = re.compile(r"[^\W\d_¼-¾⅐-⅞]+"), re.compile(r"(?:\w\.)*\w*")
+_NAME_PART = re.compile(r"[\w.]+[ -]?|.")
 _SIGNS = {"plus": "+", "positive": "+", "minus": "-", "negative": "-"}
 _MARKER = re.compile(
     r"\s*(?:(?i:section|clause|article|§) ?\d+(?:\.\d+)*[.:]|\(?(?:\d\d?(?:\.\d+)*|[a-z]|[ivx]+)\)"
@@ -86,6 +87,8 @@ class Value(NamedTuple):
     readings: tuple[Hashable, ...] = ()  # other keys that it may have: 3/4/2020 is two dates
     numeral: float = math.nan  # of an amount, as it was written
     size: float = math.nan  # of an amount, in the base unit of its dimension
+    #: What tells it from other values of its key: "first" from "one", "Mondays" from "Monday".
+    manner: str = ""
 
 
 class Tables(NamedTuple):
@@ -131,22 +134,17 @@ def load_tables() -> Tables:
     )
 
 
-def may_start_values(words: Sequence[str], numerals: np.ndarray) -> np.ndarray:
-    """Whether to try `read_value` at each lower-case token. `numerals` are their `word_value`."""
-    is_listed = np.fromiter(map(load_tables().first_words.__contains__, words), bool, len(words))
-    found = is_listed | ~np.isnan(numerals)
-    for place in [place for place, word in enumerate(words) if not word.isalpha()]:
-        word = words[place]
-        found[place] = word[-1] in "0123456789$£€¥₹_+#@" or (len(word) > 2 and word[0].isalnum())
-        found[place] &= word != "n't"
-    return found
+def may_start_value(word: str) -> bool:
+    """Whether to try `read_value` at a token, which is given in lower case."""
+    if word.isalpha():
+        return word in load_tables().first_words or not math.isnan(word_value(word))
+    ends_as_value = word[-1] in "$£€¥₹_+#@" or word[-1].isnumeric()
+    return ends_as_value or (len(word) > 2 and word[0].isalnum() and word != "n't")
 
 
-def end_values(words: Sequence[str], numerals: np.ndarray) -> np.ndarray:
-    """Whether each lower-case token, after a space, is surely no part of the value before it."""
-    later = load_tables().later_words
-    is_other = [word.isalpha() and word not in later for word in words]
-    return np.isnan(numerals) & np.array(is_other, bool)
+def ends_value(word: str) -> bool:
+    """Whether a lower-case token, after a space, is surely no part of the value before it."""
+    return word.isalpha() and word not in load_tables().later_words and math.isnan(word_value(word))
 
 
 def _amount(end: int, numeral: float, unit: tuple[str, float, float] = ("", 1, 0)) -> Value:
@@ -162,7 +160,10 @@ def _unit(text: str, at: int) -> tuple[int, tuple[str, float, float]] | None:
         if found and found[group]:
             name = " ".join(found.groups()[:group]).replace("° ", "°")
             is_glued_letter = found.end(group) == at + 1  # "5G" is no weight
-            careless = None if is_glued_letter else tables.careless_units.get(name.lower())
+            is_careless = name.islower() or name.isupper() or len(name) > 3  # but "Tb" is meant
+            careless = None
+            if is_careless and not is_glued_letter:
+                careless = tables.careless_units.get(name.lower())
             if unit := tables.units.get(name) or careless:
                 if unit[0] in ("meter", "bit") and (per := _PER.match(text, found.end(group))):
                     return per.end(), (
@@ -189,6 +190,8 @@ def _with_unit(text: str, end: int, numeral: float, currency: str | None = None)
         return _amount(end, numeral, load_tables().units[currency])
     end, unit = found or (end, ("", 1, 0))
     value = _amount(end, numeral, unit)
+    if found and not unit[0]:
+        value = value._replace(manner="times" if unit[1] == 1 else "percent")
     is_pounds = text[end - 6 : end].lower().endswith(("pound", "pounds"))
     return value._replace(readings=(("GBP", numeral),)) if is_pounds else value
 
@@ -224,9 +227,9 @@ def _time(found: re.Match[str]) -> Value | None:
     if half[:1] in ("a", "m", "p", "n"):
         return Value(end, MOMENT, morning if half[0] in "am" else afternoon)
     key = ("time", hour % 24 * 60 + minute)
-    return Value(
-        end, MOMENT, key, (morning, afternoon) if hour <= 12 and found[1][0] != "0" else ()
-    )
+    if hour <= 12 and found[1][0] != "0":
+        return Value(end, MOMENT, key, (morning, afternoon), manner="either")
+    return Value(end, MOMENT, key)
 
 
 def _code(text: str, start: int) -> Value | None:
@@ -240,10 +243,14 @@ def _code(text: str, start: int) -> Value | None:
     is_label = len(body) <= 2 and body.isupper() and sign
     if not (is_label or re.search(r"\d|[_@]|[^\W\d]{2}\.[a-z]{2}", body) or sign in ("++", "#")):
         return None
-    body = re.sub(r"^(v\.?(?=\d+\.\d)|https?://(www\.)?|www\.)", "", body.lower())
-    key = re.sub(r"(?<=\D)[-_./:@]+|[-_./:@]+(?=\D)", "", body) + _SIGNS.get(sign, sign)
+    body = re.sub(r"^[vV]\.?(?=\d+\.\d)", "", body)
+    key = re.sub(r"(?<=\D)[-_./:@]+|[-_./:@]+(?=\D)", "", body.lower()) + _SIGNS.get(sign, sign)
     version = (("", word_value(key)),) if "." in key else ()
-    return Value(end, CODE, re.sub(r"(?<=\d)[-_/:]", ".", key), version)
+    # Only a hyphen beside a letter is optional, and not even that in the formula "x-2".
+    manner = re.sub(r"(?<=\D\D)-|(?<=[A-Z])-|-(?=\D)", "", body)
+    if manner.isupper() or manner[1:].islower() or not manner[1:].strip("0123456789"):
+        manner = manner.lower()
+    return Value(end, CODE, re.sub(r"(?<=\d)[-_/:]", ".", key), version, manner=manner)
 
 
 def _from_digits(text: str, start: int) -> Value | None:
@@ -253,6 +260,8 @@ def _from_digits(text: str, start: int) -> Value | None:
         return _date(found.end(), found[3], MONTHS[found[2].lower()], found[1])
     if (found := _CLOCK.match(text, start)) and (value := _time(found)):
         return value
+    if found := _VULGAR.match(text, start):
+        return _with_unit(text, found.end(), int(found[1] or 0) + unicodedata.numeric(found[2]))
     if not (found := _NUMBER.match(text, start)) or len(found[4]) > 19:
         return None
     sign, currency, inner_sign, digits, above, below, ordinal = found.groups()
@@ -263,13 +272,19 @@ def _from_digits(text: str, start: int) -> Value | None:
     if below:
         numeral = numeral + int(above) / int(below) if above else numeral / int(below)
     numeral *= -1 if "-" in (sign, inner_sign) else 1
-    value = (
-        _amount(found.end(), numeral)
-        if ordinal
-        else _with_unit(text, found.end(), numeral, currency)
-    )
-    if text[value.end : value.end + 1].isalnum() and not currency:
+    if ordinal:
+        value = _amount(found.end(), numeral)._replace(manner="ordinal")
+    elif power := _POWER.match(text, found.end()):
+        value = _with_unit(text, power.end(), numeral * 10.0 ** int(power[1]), currency)
+    else:
+        value = _with_unit(text, found.end(), numeral, currency)
+    is_house_number = text[found.end() : value.end] == "A"  # more often than a current
+    if is_house_number or (text[value.end : value.end + 1].isalnum() and not currency):
         return None
+    # "007" may be a code, and "2/4" a date or a sum, so neither is just its value.
+    is_plain_fraction = below and int(below) in (2, 3, 4, 8) and int(above or digits[-1]) % 2
+    if re.match(r"0\d", digits) or (below and not (is_plain_fraction or found[0] == "2/3")):
+        value = value._replace(manner=found[0])
     follows_word = text[max(start - 2, 0) : start - 1].isalpha()
     if (
         value.end == found.end()
@@ -277,7 +292,7 @@ def _from_digits(text: str, start: int) -> Value | None:
         and not currency
         and re.search(r"\.\d*[1-9]0$", digits)
     ):
-        return Value(value.end, CODE, digits)  # "Python 3.10" is not "Python 3.1"
+        return Value(value.end, CODE, digits, manner=digits)  # "Python 3.10" is not "Python 3.1"
     return value
 
 
@@ -285,7 +300,7 @@ def _from_number_words(text: str, start: int) -> Value | None:
     found = _NUMBER_WORDS.match(text, start)
     words = re.split("[ -]", found[0].lower()) if found else [""]
     if words[0] in _REPEATS:
-        return _amount(start + len(words[0]), _REPEATS[words[0]])
+        return _amount(start + len(words[0]), _REPEATS[words[0]])._replace(manner="times")
     if math.isnan(word_value(words[0])):
         return None
     numeral, taken = read_number(words)
@@ -293,7 +308,7 @@ def _from_number_words(text: str, start: int) -> Value | None:
     if words[taken - 1].endswith(("first", "second", "third", "th")):
         if words[taken : taken + 1] == ["of"] and (month := _MONTH_FIRST.match(text, end + 4)):
             return _date(month.end(), month[3], MONTHS[month[1].lower()], f"{numeral:.0f}")
-        return _amount(end, numeral)
+        return _amount(end, numeral)._replace(manner="ordinal")
     clock = numeral % 1 == 0 and _CLOCK.match(f"{numeral:.0f}{text[end : end + 10]}")
     if clock and (value := _time(clock)):
         return value._replace(end=end + value.end - len(clock[1]))
@@ -316,19 +331,21 @@ def _from_name(text: str, start: int) -> Value | None:
         return None
     for table, kind in ((DAYS, "weekday"), (_RELATIVE_DAYS, "relative"), (_TIMES, "time")):
         if word in table:
-            return Value(end, MOMENT, (kind, table[word]))
+            manner = word if word.endswith(("days", "tonight")) else ""
+            return Value(end, MOMENT, (kind, table[word]), manner=manner)
     longest = tables.country_lengths.get(word, 0)
-    words = _NAMES.match(text, start)[0].split(" ", longest)[:longest] if longest else []  # type: ignore[index]
+    words = _NAME_PART.findall(text, start, start + 60)[:longest] if longest else []
     for size in range(len(words), 0, -1):
-        name = " ".join(words[:size]).rstrip(".")
-        if code := tables.countries.get(name.lower()):
+        name = "".join(words[:size])[: -1 if words[size - 1][-1] in " -" else None].rstrip(".")
+        if code := tables.countries.get(name.lower().replace("-", " ")):
             return Value(start + len(name), COUNTRY, code)
     if written in _ROMAN or (len(written) == 1 and written.isupper()):
         return _label(text, end, written, before[0])
     is_rate = before[0].endswith(("/", "per"))
     is_clear = len(word) > 3 or word == "day" or before[0] in ("in", "to", "into", "from")
     if ((is_clear and word not in _NEED_NUMBER) or is_rate) and (unit := _unit(text, start)):
-        return _amount(unit[0], 1, unit[1])._replace(numeral=math.nan)  # "per month" is "monthly"
+        manner = "ly" if word.endswith("ly") else "plural" if word.endswith("s") else "bare"
+        return _amount(unit[0], 1, unit[1])._replace(numeral=math.nan, manner=manner)
     return None
 
 
@@ -341,7 +358,7 @@ def _label(text: str, end: int, written: str, before: str) -> Value | None:
         return None
     if written in _ROMAN:
         return _amount(end, _ROMAN.index(written) + 1)._replace(readings=(written.lower(),))
-    return Value(end, CODE, written.lower())
+    return Value(end, CODE, written.lower(), manner=written.lower())
 
 
 def read_value(text: str, start: int) -> Value | None:
@@ -352,6 +369,10 @@ def read_value(text: str, start: int) -> Value | None:
     >>> read_value("at 3 pm", 3).key == read_value("15:00", 0).key
     True
     """
+    if literal := read_literal(text, start):
+        return Value(literal[0], LITERAL, literal[1])
+    if phone := read_phone_number(text, start):
+        return Value(phone[0], CODE, phone[1], manner="phone")
     first = _LETTERS.match(text, start)
     word, end = (first[0], first.end()) if first else ("", start)
     if (not word or word.isupper() or word == "Rs") and (found := _from_digits(text, start)):

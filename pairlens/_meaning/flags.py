@@ -1,58 +1,74 @@
-"""A difference in meaning as users see it: its kind, its words, and their places in the texts."""
+"""The judge's result as users see it: a verdict, and each difference with its words and places."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
-import numpy as np
-
-from pairlens._lexicon.language import is_mostly_foreign
-from pairlens._meaning.rules import KINDS
 from pairlens._pickling import Pickled, public
-from pairlens._text.cleaning import source_spans
 
 Span = tuple[int, int]
-FLAG_KINDS = (*KINDS, "language")
-_CONTRACTION = re.compile(r"\b[a-z]+n'?t\b", re.IGNORECASE)
-_SHOWN = 40  # characters of a text that is not English
 
 
 @public()
 @dataclass(frozen=True)
 class Flag(Pickled):
-    """A disagreement, of one of the `FLAG_KINDS`."""
+    """A difference that changes the meaning; or, as a doubt, one that might.
+
+    Attributes
+    ----------
+    kind : str
+        Such as "negation", "number" or "word".
+    a, b : str
+        The words concerned in each text. One is empty if that text has none there.
+    a_spans, b_spans : tuple of (int, int)
+        The start and end of those words, in characters.
+    """
 
     kind: str
-    a: str  # the words concerned; "" if there are none on this side
+    a: str
     b: str
     a_spans: tuple[Span, ...]
     b_spans: tuple[Span, ...]
 
 
+@public()
+@dataclass(frozen=True)
+class Reason(Pickled):
+    """A difference that does not change the meaning.
+
+    Attributes
+    ----------
+    rule : str
+        The name of the rule that shows it, such as "contraction", "value" or "passive".
+    a, b : str
+        The words concerned in each text. One is empty if that text has none there.
+    a_spans, b_spans : tuple of (int, int)
+        The start and end of those words, in characters.
+
+    Examples
+    --------
+    >>> import pairlens
+    >>> (reason,) = pairlens.compare("It is 1 km away.", "It is 1,000 m away.").reasons
+    >>> reason.rule, reason.a, reason.b
+    ('value', '1 km', '1,000 m')
+    """
+
+    rule: str
+    a: str
+    b: str
+    a_spans: tuple[Span, ...]
+    b_spans: tuple[Span, ...]
+
+
+class Judgement(NamedTuple):
+    """All that the judge says of one pair. The verdict is "same", "unsure" or "different"."""
+
+    verdict: str
+    flags: tuple[Flag, ...] = ()
+    doubts: tuple[Flag, ...] = ()
+    reasons: tuple[Reason, ...] = ()
+
+
 def flags_cell(flags: Iterable[Flag]) -> str:
     """For a column of a table."""
     return "; ".join(f"{flag.kind}: {flag.a} / {flag.b}" for flag in flags)
-
-
-def with_language(found: list[Flag], texts: tuple[str, str], cleaned: list[str]) -> list[Flag]:
-    """The flags as they are; or, if a text is not English, those that still hold."""
-    foreign = [
-        text[:_SHOWN] * is_mostly_foreign(own) for text, own in zip(texts, cleaned, strict=True)
-    ]
-    if not any(foreign):
-        return found
-    # Between languages, every word differs.
-    return [flag for flag in found if flag.kind == "number"] + [
-        Flag("language", foreign[0], foreign[1], (), ())
-    ]
-
-
-def given_spans(text: str, cleaned: str, spans: list[Span]) -> tuple[Span, ...]:
-    """In the text as it was given. Half of a word such as "don't" stands for all of it."""
-    wholes = []
-    for start, end in spans:
-        around = _CONTRACTION.finditer(cleaned, max(0, start - 8), end + 3)
-        word = next((w.span() for w in around if w.start() < end and w.end() > start), (start, end))
-        wholes.append((min(start, word[0]), max(end, word[1])))
-    starts, ends = np.array([*dict.fromkeys(wholes)], int).reshape(-1, 2).T
-    return tuple(source_spans(text, starts, ends))

@@ -15,20 +15,15 @@ LINK = np.dtype(
     [
         ("mate", np.int32),  # the slot of its equal, or -1
         ("rival", np.int32),  # without a mate: the slot that stands in its place, or -1
-        (
-            "site",
-            np.int32,
-        ),  # the stretch between two anchors that it lies in, the same on both sides
-        (
-            "cosine",
-            np.float32,
-        ),  # with its rival; without one, the best with any term near its place
+        ("stretch", np.int32),  # between two anchors, numbered alike on both sides
+        ("excuse", np.int32),  # the site whose reason explains it, or -1
+        ("cosine", np.float32),  # with its rival; or else the best with a term near its place
         ("synonymy", np.float32),  # 1 if the two share their commonest sense, less for rarer ones
         ("path", np.float32),  # two of the WordNet measures
         ("lin", np.float32),
         ("steps_up", np.int32),  # in WordNet, from it to its more general rival; or 0
         ("is_anchor", bool),  # it and its mate are in the longest common subsequence
-        ("in_place", bool),  # it and its rival have a neighbour in common, or lie in one small site
+        ("in_place", bool),  # it and its rival have a neighbour in common, or lie in one stretch
         ("is_opposite", bool),
         ("shares_root", bool),
     ],
@@ -101,8 +96,8 @@ def _link_moved(terms: np.ndarray, links: np.ndarray, a: int, b: int, end: int) 
 
 @kernel
 def link_equals(terms: np.ndarray, offsets: np.ndarray, links: np.ndarray) -> None:
-    """Fill `mate`, `is_anchor` and `site`."""
-    site = 0
+    """Fill `mate`, `is_anchor` and `stretch`."""
+    stretch = 0
     for side in range(0, len(offsets) - 1, 2):
         a, b, end = offsets[side], offsets[side + 1], offsets[side + 2]
         head = tail = 0  # an equal start and end need no table
@@ -120,12 +115,13 @@ def link_equals(terms: np.ndarray, offsets: np.ndarray, links: np.ndarray) -> No
             j = links[i]["mate"]
             if j >= 0 and terms[i]["weight"] != LIGHT and terms[j]["weight"] != LIGHT:
                 links[i]["is_anchor"] = links[j]["is_anchor"] = True
-        first_site = site
+        first_stretch = stretch
         for i in range(a, end):
-            site = first_site if i == b else site
-            links[i]["site"] = site
-            site += links[i]["is_anchor"]
-        site += 1
+            if i == b:
+                stretch = first_stretch
+            links[i]["stretch"] = stretch
+            stretch += links[i]["is_anchor"]
+        stretch += 1
         _link_moved(terms, links, a, b, end)
 
 
@@ -173,9 +169,9 @@ def _are_opposites(wordnet: WordNet, x: np.void, y: np.void) -> bool:
         return True
     if (
         x["stem"] == y["key"]
-        or x["stem"] == y["form"]
+        or x["stem"] == y["form_key"]
         or y["stem"] == x["key"]
-        or y["stem"] == x["form"]
+        or y["stem"] == x["form_key"]
     ):
         return True
     is_open = x["group"] == OPEN or y["group"] == OPEN
@@ -268,16 +264,18 @@ def link_rivals(
             i = left[row]
             for column in range(size - n):
                 j = left[n + column]
-                is_one_site = links[i]["site"] == links[j]["site"]
-                if (
-                    is_one_site
-                    or abs(links[i]["site"] - links[j]["site"]) + abs(row - column) <= _REACH
-                ):
+                apart = abs(links[i]["stretch"] - links[j]["stretch"])
+                if max(links[i]["excuse"], links[j]["excuse"]) >= 0:  # a reason has paired them
+                    if links[i]["excuse"] == links[j]["excuse"]:
+                        fitness[row, column] = 2 + word_cosine(
+                            directions, terms[i]["form"], terms[j]["form"]
+                        )
+                elif apart == 0 or apart + abs(row - column) <= _REACH:
                     cosine = word_cosine(directions, terms[i]["form"], terms[j]["form"])
                     links[i]["cosine"] = max(links[i]["cosine"], cosine)
                     links[j]["cosine"] = max(links[j]["cosine"], cosine)
                     shared = _shared_neighbours(links, i, j, a, b, end)
-                    place = max(0.36 * is_one_site, 0.2 * (shared > 0)) + 0.12 * shared
+                    place = max(0.36 * (apart == 0), 0.2 * (shared > 0)) + 0.12 * shared
                     fitness[row, column] = _fitness(wordnet, terms[i], terms[j], cosine, place)
         for row, column in enumerate(match_greedily(fitness, 0.35)):
             if column >= 0:
@@ -291,3 +289,6 @@ def link_rivals(
                         shared > 0,
                     )
                     _relate(wordnet, marks, terms[own], terms[other], links[own])
+                    if links[own]["excuse"] >= 0:
+                        links[own]["synonymy"], links[own]["is_opposite"] = 1, False
+                        links[own]["steps_up"] = 0

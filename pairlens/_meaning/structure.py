@@ -95,6 +95,7 @@ def _read_side(terms: np.ndarray, places: np.ndarray, first: int, last: int) -> 
         if opens:
             role, clause, subject, negated, downward, restricted = AGENT, i, i, False, False, False
         place = places[i]
+        place["exchanged"] = -1
         if x["group"] == OPEN and x["tag"] == Tag.VERB and not x["is_name"]:
             passive, restricted = _is_passive(terms, i, first, last), False
             for k in range(subject, i if passive or x["is_mutual"] else subject):

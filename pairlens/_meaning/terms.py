@@ -1,20 +1,17 @@
 """Read a text as *terms*: its values, its words and phrases of closed classes, and its other words.
 
-Punctuation, articles, auxiliaries and politeness are left out, so "Please pay the $5" has two.
+Flags and features look at terms. Punctuation, articles, auxiliaries and politeness are none, so
+"Please pay the $5" has two terms, among five pieces.
 """
 
-import re
-from bisect import bisect_left
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import count, repeat
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from pairlens._lexicon import small_words as small
 from pairlens._lexicon.closed_classes import (
-    CLITICS,
     FILLER,
-    LONGEST,
     MODAL,
     NEGATION,
     OPEN,
@@ -23,12 +20,15 @@ from pairlens._lexicon.closed_classes import (
     meaning,
 )
 from pairlens._lexicon.common_words import load_common_words
-from pairlens._lexicon.cues import BE, ING, MUTUAL, NEGATIVE, SCALE_ENDS, negated_stem
-from pairlens._lexicon.cues import cues as word_cues
+from pairlens._lexicon.cues import BE, ING, MUTUAL, NEGATIVE
 from pairlens._lexicon.frequency import idf_weights
-from pairlens._lexicon.tables import once
-from pairlens._lexicon.values import Value, ValueReader, end_values, marker_end, may_start_values
-from pairlens._runtime.arrays import offsets_of, ranges, row_numbers
+from pairlens._lexicon.phrases import LONGEST, UNLISTED, Trie, follow, load_phrases
+from pairlens._lexicon.values import Value
+from pairlens._meaning.pieces import LOWER, MIXED, PIECE, UPPER, cut_pieces, has
+from pairlens._meaning.spellings import spellings_of
+from pairlens._meaning.tokens import Texts, find_values, is_digit, token_records
+from pairlens._runtime.arrays import Ragged, offsets_of
+from pairlens._runtime.compiling import kernel, step
 from pairlens._text.analysis import Analysis, Tag
 from pairlens._text.tokenizer import code_points
 
@@ -37,6 +37,7 @@ TERM = np.dtype(
         ("key", np.int32),  # equal for the same lemma or the same value
         ("surface", np.int32),  # its string, if it is one token; or else -1
         ("form", np.int32),  # the string of its first token
+        ("form_key", np.int32),  # the key that this string would have as a lemma
         ("group", np.int32),  # of `closed_classes`
         ("meanings", np.int32),  # of a closed class; the family of a value
         ("weight", np.int32),  # LIGHT, 0 or HEAVY
@@ -47,8 +48,11 @@ TERM = np.dtype(
         ("value", np.int32),  # its place in `Terms.values`, or -1
         ("start", np.int32),  # characters into its text
         ("end", np.int32),
+        ("piece", np.int32),  # its first, among those of its text
+        ("pieces", np.int32),  # how many
         ("sentence", np.int32),
         ("idf", np.float32),
+        ("size", np.float64),  # of an amount, or NaN
         ("ends", np.int64),  # of the scales in `cues`
         ("after_mark", bool),  # punctuation comes before it
         ("after_be", bool),
@@ -62,294 +66,190 @@ TERM = np.dtype(
     ],
     align=True,
 )
-_PHRASES = list(SENSES)
-_PLACES = {phrase: place for place, phrase in enumerate(_PHRASES)}
-_SENSES = np.array([*SENSES.values(), (OPEN, 0, 0)], np.int32)  # so that the place -1 is open
-_WORDS = {w: n for n, w in enumerate(dict.fromkeys(" ".join(_PHRASES).split()), 1)}
-_NUMBERED = {tuple(map(_WORDS.get, phrase.split())): place for phrase, place in _PLACES.items()}
-_GOES_ON = np.zeros((len(_WORDS) + 1,) * 2, bool)  # whether a phrase starts with two words
-_GOES_ON[
-    tuple(np.transpose([[_WORDS[w] for w in p.split()[:2]] for p in _PHRASES if " " in p]))
-] = True
-_DENYING = re.compile(r"(?:non-?|un-?(?!der|i[cfotv]|til|less)|anti-)(.{3,})")
 _VALUE_IDF = 8.0  # at least that of a rather rare word
-_LEADS_CODE = ("number", "version", "v", "nr")
-_NOMINAL = (Tag.NOUN, Tag.PROPN)
+_NO_SENSE = (OPEN, 0, 0)
+_LEFT_OUT, _DIVIDED, _TIMES, _RANGE, _MINUS = (
+    tuple(SENSES[word]) for word in ("the", "÷", "×", "to", "minus")
+)
+_MUST, _SHOULD, _WILL, _MAY = (meaning(MODAL, name) for name in ("must", "should", "will", "may"))
 
 
 class Terms(NamedTuple):
-    """The terms of many texts."""
+    """The terms of many texts, and the pieces that they were read from."""
 
     offsets: np.ndarray  # text i has the rows offsets[i]:offsets[i + 1]
     rows: np.ndarray  # of the type TERM
     values: list[Value]
+    pieces: Ragged  # of the type PIECE
+    characters: np.ndarray  # of all the texts
 
 
-def _looked_up(table: Mapping[str, int], words: Iterable[str], default: int) -> np.ndarray:
-    return np.fromiter(map(table.get, words, repeat(default)), np.int64)
+@step
+def _closed_phrase(trie: Trie, pieces: np.ndarray, i: int) -> tuple[int, int]:
+    """The node and the length of the longest phrase of a closed class that starts at piece `i`."""
+    node = longest = np.int64(pieces[i]["word"])
+    size = 1
+    for k in range(1, LONGEST):
+        node = follow(trie, node, pieces[i + k]["word"])
+        if node == UNLISTED:
+            break
+        if trie.senses[node, 0] != OPEN:
+            longest, size = node, k + 1
+    return longest, size
 
 
-class _Tokens:
-    """The tokens of all the texts, while some of them are joined into terms."""
-
-    def __init__(self, texts: Sequence[str], analysis: Analysis, types: np.ndarray) -> None:
-        self.texts, self.analysis, self.strings = texts, analysis, analysis.strings
-        self.text = row_numbers(analysis.offsets)
-        plain = list(map(CLITICS.get, self.strings, self.strings))
-        self.sense = _looked_up(_PLACES, plain, -1)[analysis.form]
-        self.word = _looked_up(_WORDS, plain, 0)[analysis.form]
-        self.may_start = may_start_values(self.strings, types["value"])[analysis.form]
-        self.ends_values = end_values(self.strings, types["value"])[analysis.form]
-        self.numbers = dict(zip(self.strings, count()))
-        self.is_one = analysis.form == self.numbers.get("one", -1)
-        self.is_first = np.diff(self.text, prepend=-1) != 0
-        bounds = offsets_of([len(text) + 1 for text in texts])
-        first, self.text_ends = bounds[self.text], bounds[1:] - 1
-        self.start, self.end = first + analysis.start, first + analysis.end  # into all the texts
-        self.characters = code_points("\n".join([*texts, "\n"]))
-        self.length = np.ones(len(self.text), np.int64)  # in tokens; 0 inside an earlier one's term
-        self.value = np.full(len(self.text), -1)
-        self.values: list[Value] = []
-
-    def is_capital(self, places: np.ndarray) -> np.ndarray:
-        return (self.characters[places] >= ord("A")) & (self.characters[places] <= ord("Z"))
-
-    def have_form(self, *words: str) -> np.ndarray:
-        wanted = np.zeros(len(_WORDS) + 1, bool)
-        wanted[[_WORDS[word] for word in words]] = True
-        return wanted[self.word]
-
-    def drop_markers(self) -> None:
-        """The number of a clause or list item, which is short or comes before another number."""
-        is_short = (self.end - self.start <= 4) & (self.characters[self.end] != ord(" "))
-        may_mark = self.is_first & (self.may_start | np.roll(self.may_start, -1) | is_short)
-        for first in np.flatnonzero(may_mark).tolist():
-            if end := marker_end(self.texts[self.text[first]]):
-                last = self.analysis.offsets[self.text[first] + 1]
-                self.length[first : bisect_left(self.analysis.start, end, first, last)] = 0
-
-    def _tried_as_values(self) -> np.ndarray:
-        """A value is tried from the start of a run such as "KX-208", and then inside it."""
-        after = self.characters[self.end]
-        is_label = (self.end - self.start <= 3) & self.is_capital(self.end - 1)
-        is_label &= ~(self.is_first & self.have_form("a", "i") & (after == ord(" ")))
-        is_label &= ~(self.have_form("i") & (after == ord("'")))
-        is_tried = self.may_start | is_label
-        opens = np.isin(self.characters[self.start], [*b"([\"'#"])
-        begins = self.is_first | (self.start > np.roll(self.end, 1)) | np.roll(opens, 1)
-        is_tried[np.maximum.accumulate(np.where(begins, np.arange(len(begins)), 0))[is_tried]] = (
-            True
-        )
-        follows_no = np.roll(self.have_form("no"), 1) & ~self.analysis.sentence_start
-        counts_nothing = self.is_one & (follows_no | (self.analysis.tag != Tag.NUM))  # "no one"
-        return np.flatnonzero(is_tried & ~counts_nothing & (self.length > 0))
-
-    def find_values(self) -> None:
-        analysis, tried, reader = self.analysis, self._tried_as_values(), ValueReader()
-        is_spaced = self.characters[self.start - 1] == ord(" ")
-        stops = np.sort(np.append(self.start[self.ends_values & is_spaced], self.text_ends))
-        stop = stops[np.searchsorted(stops, self.start[tried], "right")]
-        shift = (self.start - analysis.start)[tried]
-        columns = tried, self.text[tried], analysis.form[tried], shift, analysis.start[tried]
-        spans, done = [], 0
-        for token, text, form, first, start, last in np.transpose(
-            [*columns, stop - shift]
-        ).tolist():
-            if first + start >= done:
-                value, end = reader.read(self.texts[text], start, last, self.strings[form])
-                if value:
-                    spans.append((token, done := first + end))
-                    self.values.append(value)
-        tokens, ends = np.array(spans, np.int64).reshape(-1, 2).T
-        sizes = np.searchsorted(self.start, ends) - tokens
-        self.length[ranges(tokens, sizes)] = 0
-        self.length[tokens], self.value[tokens], self.sense[tokens] = sizes, range(len(sizes)), -1
-        before = tokens[~self.is_first[tokens]] - 1
-        self.length[before[np.isin(analysis.form[before], self._forms(*_LEADS_CODE))]] = 0
-
-    def _forms(self, *words: str) -> list[int]:
-        return [self.numbers.get(word, -1) for word in words]
-
-    def find_phrases(self) -> None:
-        """The longest phrase of a closed class, from left to right. It may hold a bare unit."""
-        may_go_on = _GOES_ON[self.word[:-1], self.word[1:]] & ~self.is_first[1:]
-        tokens = np.flatnonzero(may_go_on & (self.length[:-1] == 1) & (self.value[:-1] < 0))
-        room = self.analysis.offsets[self.text[tokens] + 1] - tokens
-        ahead = self.word[np.minimum(tokens[:, None] + np.arange(LONGEST), len(self.word) - 1)]
-        ahead[np.arange(LONGEST) >= room[:, None]] = 0
-        for token, words in zip(tokens.tolist(), ahead.tolist(), strict=True):
-            size = [*words, 0].index(0)
-            while size > 1 and (place := _NUMBERED.get(tuple(words[:size]), -1)) < 0:
-                size -= 1
-            own = self.length[token : token + size]
-            if size > 1 and own[0] == 1 and own.sum() == size:
-                own[1:], own[0], self.sense[token] = 0, size, place
-
-    def settle_ambiguous_words(self) -> None:
-        tag, alone = self.analysis.tag, (self.length == 1) & (self.value < 0)
-        is_digit = (self.characters >= ord("0")) & (self.characters <= ord("9"))
-        before, after = is_digit[np.roll(self.end, 1) - 1], is_digit[np.roll(self.start, -1)]
-        between = (
-            before
-            & after
-            & (np.roll(self.text, 1) == np.roll(self.text, -1))
-            & (self.text == np.roll(self.text, 1))
-        )
-        between[[0, -1][: len(between)]] = False
-        sign, spaced = self.characters[self.start], self.characters[self.end] == ord(" ")
-        follows_noun = (
-            np.roll(np.isin(tag, (*_NOMINAL, Tag.PUNCT)), 1) & ~self.analysis.sentence_start
-        )
-        is_answer = self.analysis.sentence_start & np.isin(self.characters[self.end], [*b",.!\n"])
-        for chosen, place in (
-            (self.have_form("can", "will", "might", "mine", "need") & (tag == Tag.NOUN), -1),
-            (self.have_form("no") & is_answer, -1),
-            (self.have_form("to") & (tag == Tag.PART), _PLACES["the"]),
-            (self.have_form("who", "whom", "which") & follows_noun, _PLACES["the"]),
-            (
-                self.have_form("*")
-                & ~(between | (spaced & (self.characters[self.start - 1] == ord(" ")))),
-                _PLACES["the"],
-            ),
-            (between & (sign == ord("/")), _PLACES["÷"]),
-            (between & (sign == ord("x")) & (self.end - self.start == 1), _PLACES["×"]),
-            (between & (sign == ord("-")), _PLACES["to"]),  # a range
-            (between & (sign == ord("-")) & spaced, _PLACES["minus"]),
-        ):
-            self.sense[chosen & alone] = place
+@step
+def _in_context(
+    characters: np.ndarray, pieces: np.ndarray, i: int, sense: tuple[int, int, int]
+) -> tuple[int, int, int]:
+    """The sense of one word or sign that has several."""
+    before, piece, after = pieces[i - 1], pieces[i], pieces[i + 1]
+    if piece["end"] - piece["start"] == 1 and not has(piece, small.STOP_WORD):
+        sign, is_between = characters[piece["place"]], False
+        if not (has(before, small.EDGE) or has(after, small.EDGE)):
+            last_before = characters[piece["place"] - piece["gap"] - 1]
+            is_between = is_digit(last_before) and is_digit(characters[after["place"]])
+        if sign == ord("*") and not (is_between or min(piece["gap"], after["gap"]) > 0):
+            return _LEFT_OUT
+        if is_between and sign == ord("/"):
+            return _DIVIDED
+        if is_between and sign == ord("x"):
+            return _TIMES
+        if is_between and sign == ord("-"):
+            return _MINUS if after["gap"] else _RANGE
+    if sense[0] == MODAL and piece["tag"] == Tag.NOUN:  # "a can", "his will"
+        return _NO_SENSE
+    is_answer = piece["starts_sentence"] and has(after, small.COMMA | small.STOP | small.EDGE)
+    if is_answer and has(piece, small.DENYING) and has(piece, small.QUANTIFYING):  # "No, ..."
+        return _NO_SENSE
+    if has(piece, small.TO) and piece["tag"] == Tag.PART:
+        return _LEFT_OUT
+    follows_noun = before["tag"] == Tag.NOUN or before["tag"] == Tag.PROPN
+    if has(piece, small.RELATIVE) and piece["tag"] == Tag.PRON and not piece["starts_sentence"]:
+        return _LEFT_OUT if follows_noun or before["tag"] == Tag.PUNCT else sense
+    return sense
 
 
-@once
-def _stands_in_phrase() -> np.ndarray:
-    """Shape (4, common words): whether the word is the first, second, ... of some phrase."""
-    found = np.zeros((4, 2**16), bool)
-    for place, own in enumerate(found):
-        own[load_common_words().phrase_keys >> np.uint64(16 * place) & np.uint64(0xFFFF)] = True
-    found[:, 0] = False
+@step
+def _fill_term(texts: Texts, pieces: np.ndarray, i: int, size: int, term: np.void) -> None:
+    """What follows from the term's own pieces and their two neighbours."""
+    piece, last, after = pieces[i], pieces[i + size - 1], pieces[i + size]
+    token = texts.tokens[piece["token"]]
+    form, lemma = texts.spellings[token["form"]], texts.spellings[token["lemma"]]
+    term["piece"], term["pieces"] = i, size
+    term["start"], term["end"] = piece["start"], last["end"]
+    term["key"], term["form_key"], term["stem"] = piece["key"], piece["form_key"], piece["stem"]
+    term["form"], term["tag"], term["value"] = token["form"], piece["tag"], piece["value"]
+    term["surface"] = token["form"] if size == 1 and piece["tokens"] == 1 else -1
+    term["size"] = piece["size"] if piece["value"] >= 0 else np.nan
+    term["lemma"] = texts.types[token["lemma"]]["wordnet"]
+    if term["lemma"] < 0:
+        term["lemma"] = texts.types[token["form"]]["wordnet"]
+    term["ends"] = form["ends"] | lemma["ends"]
+    term["after_article"] = has(pieces[i - 1], small.INDEFINITE)
+    term["is_owner"] = has(after, small.POSSESSIVE) and after["tag"] == Tag.PART
+    has_capital = piece["casing"] != LOWER
+    term["is_name"] = piece["tag"] == Tag.PROPN or (has_capital and not token["sentence_start"])
+    term["is_initialism"] = piece["casing"] == UPPER or piece["casing"] == MIXED
+    term["is_negative"] = (form["cues"] | lemma["cues"]) & NEGATIVE != 0
+    term["is_mutual"] = lemma["cues"] & MUTUAL != 0
+    term["ends_in_ing"] = form["cues"] & ING != 0
+
+
+@kernel
+def _collocations(texts: Texts, keys: np.ndarray, lemmas: np.ndarray) -> np.ndarray:
+    """For each token, the longest of WordNet's phrases that it is in, such as "go_up"; or -1.
+
+    `keys` are sorted, and hold the rows of each phrase's words, 16 bits for each.
+    """
+    found = np.full(len(texts.tokens), -1, np.int32)
+    for text in range(len(texts.offsets) - 1):
+        last = texts.offsets[text + 1]
+        for first in range(texts.offsets[text], last - 1):
+            for by_lemma in range(2):
+                key = np.uint64(0)
+                for k in range(first, min(first + 4, last)):
+                    token = texts.tokens[k]
+                    row = texts.spellings[token["lemma"] if by_lemma else token["form"]][
+                        "common_row"
+                    ]
+                    if row == 0:
+                        break
+                    key |= np.uint64(row) << np.uint64(16 * (k - first))
+                    place = np.searchsorted(keys, key) if k > first else len(keys)
+                    if place < len(keys) and keys[place] == key:
+                        found[first : k + 1] = lemmas[place]
     return found
 
 
-def _collocations(analysis: Analysis, text: np.ndarray) -> np.ndarray:
-    """For each token, the longest of WordNet's phrases that it is in, such as "go_up"; or -1."""
-    common, found = load_common_words(), np.full(len(text), -1)
-    rows = common.find(analysis.strings).astype(np.uint64)
-    for column in (rows[analysis.form], rows[analysis.lemma]):
-        first = np.flatnonzero(_stands_in_phrase()[0, column])
-        keys = column[first]
-        for size in range(2, 5):
-            fits = first + size <= analysis.offsets[text[first] + 1]
-            first, keys = first[fits], keys[fits]
-            last = column[first + size - 1]
-            goes_on = _stands_in_phrase()[size - 1, last]
-            first, keys = first[goes_on], (keys | last << np.uint64(16 * size - 16))[goes_on]
-            places = np.searchsorted(common.phrase_keys, keys).clip(max=len(common.phrase_keys) - 1)
-            hits = np.flatnonzero(common.phrase_keys[places] == keys)
-            found[(first[hits, None] + np.arange(size)).ravel()] = np.repeat(
-                common.phrase_lemmas[places[hits]], size
-            )
-    return found
+@kernel
+def _read_terms(
+    texts: Texts,
+    all_pieces: Ragged,
+    trie: Trie,
+    idf: np.ndarray,
+    collocations: np.ndarray,
+    terms: np.ndarray,
+) -> np.ndarray:
+    """Fill the zeroed `terms`, and return each text's offset."""
+    offsets, count, sentence = np.zeros(len(all_pieces.offsets), np.int64), 0, 0
+    for text in range(len(offsets) - 1):
+        pieces = all_pieces.values[all_pieces.offsets[text] : all_pieces.offsets[text + 1]]
+        after_mark, after_be, i = True, False, np.int64(1)
+        while i < len(pieces) - 1:
+            piece, size = pieces[i], 1
+            sense = (VALUE, np.int64(piece["family"]), 0)
+            if piece["value"] < 0:
+                node, size = _closed_phrase(trie, pieces, i)
+                listed = trie.senses[node]
+                sense = (np.int64(listed[0]), np.int64(listed[1]), np.int64(listed[2]))
+                if size == 1:
+                    sense = _in_context(texts.characters, pieces, i, sense)
+            sentence += piece["starts_sentence"]
+            token = texts.tokens[piece["token"]]
+            names_value = has(piece, small.NAMES_A_NUMBER) and pieces[i + 1]["value"] >= 0
+            if sense[0] == OPEN and has(piece, small.MARK):
+                after_mark |= not has(piece, small.HYPHEN)
+            elif sense[0] == FILLER:
+                after_be |= size == 1 and texts.spellings[token["lemma"]]["cues"] & BE != 0
+            elif not (piece["is_marker"] or names_value):
+                term, is_first = terms[count], count == offsets[text]
+                _fill_term(texts, pieces, i, size, term)
+                term["group"], term["meanings"], term["weight"] = sense
+                term["phrase"], term["sentence"] = collocations[piece["token"]], sentence
+                term["idf"] = max(idf[token["form"]], _VALUE_IDF * (sense[0] == VALUE))
+                term["after_mark"], term["after_be"] = after_mark, after_be and not is_first
+                if sense[0] == NEGATION and not is_first:
+                    _forbid(terms[count - 1], pieces[terms[count - 1]["piece"]])
+                after_mark, after_be, count = False, False, count + 1
+            i += size
+        offsets[text + 1] = count
+    return offsets
 
 
-def _keys_and_stems(
-    strings: list[str], numbers: dict[str, int], cues: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """For each string: its key, which ignores hyphens; and the string that it denies."""
-    keys, stems = np.arange(len(strings)), np.full(len(strings), -1)
-    for word in [word for word in strings if "-" in word or word.startswith(("no", "un"))]:
-        number = numbers[word]
-        if "-" in word[1:-1]:
-            keys[number] = numbers.setdefault(word.replace("-", ""), number)
-        if denial := _DENYING.fullmatch(word):
-            stems[number] = numbers.get(denial[1], -1)
-    for number in np.flatnonzero(cues & NEGATIVE).tolist():
-        stems[number] = numbers.get(negated_stem(strings[number]) or "", stems[number])
-    return keys, stems
-
-
-def _follows(marked: np.ndarray, kept: np.ndarray) -> np.ndarray:
-    """For each kept token, whether a marked one was left out just before it."""
-    return np.diff(np.cumsum(marked)[kept], prepend=0) > 0
+@step
+def _forbid(term: np.void, piece: np.void) -> None:
+    """Before "not": the duty in "must not" is not denied, as it is in "need not". It is "may not"."""
+    is_duty = term["group"] == MODAL and term["meanings"] & (_MUST | _SHOULD) != 0
+    if is_duty and has(piece, small.MODAL_VERB) and term["weight"] == 0:
+        term["meanings"] = term["meanings"] & _WILL | _MAY
 
 
 def terms_of(texts: Sequence[str], analysis: Analysis, types: np.ndarray) -> Terms:
     """`texts` are cleaned, and `types` are the `word_types` of the analysis's strings."""
-    tokens = _Tokens(texts, analysis, types)
-    tokens.drop_markers()
-    tokens.find_values()
-    tokens.find_phrases()
-    tokens.settle_ambiguous_words()
-    group, meanings, weight = _SENSES[tokens.sense].T
-    group = np.where(tokens.value >= 0, VALUE, group)
-    is_mark = ~types["is_word"][analysis.form] & (group == OPEN) & (tokens.length > 0)
-    kept = np.flatnonzero((tokens.length > 0) & (group != FILLER) & ~is_mark)
-    form, lemma, tag, value = (
-        analysis.form[kept],
-        analysis.lemma[kept],
-        analysis.tag[kept],
-        tokens.value[kept],
+    arrays = Texts(
+        characters=code_points("\n".join([*texts, "\n"])),
+        starts=offsets_of([len(text) + 1 for text in texts]),
+        offsets=analysis.offsets.astype(np.int64),
+        tokens=token_records(analysis),
+        spellings=spellings_of(analysis.strings),
+        types=np.ascontiguousarray(types),
     )
-    start, last = tokens.start[kept], kept + tokens.length[kept] - 1
-    cues = np.fromiter(map(word_cues, analysis.strings), np.int64)
-    ends = _looked_up(SCALE_ENDS, analysis.strings, 0)
-    keys, stems = _keys_and_stems(analysis.strings, tokens.numbers, cues)
-    rows = np.zeros(len(kept), TERM)
-    is_first = np.diff(tokens.text[kept], prepend=-1) != 0
-    is_filler, lemma_cues = (group == FILLER) & (tokens.length == 1), cues[analysis.lemma]
-    for name, column in {
-        "key": keys[lemma],
-        "surface": np.where(last == kept, form, -1),
-        "form": form,
-        "group": group[kept],
-        "meanings": meanings[kept],
-        "weight": weight[kept],
-        "tag": tag,
-        "lemma": np.where(
-            types["wordnet"][lemma] < 0, types["wordnet"][form], types["wordnet"][lemma]
-        ),
-        "phrase": _collocations(analysis, tokens.text)[kept],
-        "stem": np.where(stems[form] < 0, stems[lemma], stems[form]),
-        "value": value,
-        "start": analysis.start[kept],
-        "end": analysis.end[last],
-        "sentence": np.cumsum(analysis.sentence_start)[kept],
-        "idf": idf_weights(types["frequency"])[form],
-        "ends": ends[lemma] | ends[form],
-        "after_mark": _follows(is_mark & (tokens.characters[tokens.start] != ord("-")), kept)
-        | is_first,
-        "after_be": _follows(is_filler & (lemma_cues & BE != 0), kept)
-        & (kept > analysis.offsets[tokens.text[kept]])
-        & ~is_first,
-        "after_article": np.roll(tokens.have_form("a", "an"), 1)[kept]
-        & ~analysis.sentence_start[kept],
-        "is_owner": np.append(
-            tokens.have_form("'s") & (analysis.tag == Tag.PART) & ~analysis.sentence_start, False
-        )[last + 1],
-        "is_name": (tag == Tag.PROPN) | (tokens.is_capital(start) & ~analysis.sentence_start[kept]),
-        "is_initialism": tokens.is_capital(start)
-        & tokens.is_capital(np.maximum(start + 1, tokens.end[kept] - 2)),
-        "is_negative": (cues[lemma] | cues[form]) & NEGATIVE != 0,
-        "is_mutual": cues[lemma] & MUTUAL != 0,
-        "ends_in_ing": cues[form] & ING != 0,
-    }.items():
-        rows[name] = column
-    _set_values(rows, tokens.values, len(analysis.strings))
-    _set_prohibitions(rows, tokens.have_form("must", "shall", "should", "ought")[kept], is_first)
-    return Terms(np.searchsorted(kept, analysis.offsets), rows, tokens.values)
-
-
-def _set_values(rows: np.ndarray, values: list[Value], first_key: int) -> None:
-    keys: dict[Hashable, int] = {}
-    places = np.flatnonzero(rows["value"] >= 0)
-    own = [values[number] for number in rows["value"][places].tolist()]
-    rows["key"][places] = [first_key + keys.setdefault(value.key, len(keys)) for value in own]
-    rows["meanings"][places] = [value.family for value in own]
-    rows["idf"][places] = np.maximum(rows["idf"][places], _VALUE_IDF)
-
-
-def _set_prohibitions(rows: np.ndarray, forbids: np.ndarray, is_first: np.ndarray) -> None:
-    """The duty in "must not" is not denied, as it is in "need not": it is the same as "may not"."""
-    places = np.flatnonzero(forbids[:-1] & (rows["group"][1:] == NEGATION) & ~is_first[1:])
-    places = places[rows["group"][places] == MODAL]
-    rows["meanings"][places] = rows["meanings"][places] & meaning(MODAL, "will") | meaning(
-        MODAL, "may"
-    )
+    found, values = find_values(arrays, texts, analysis.strings)
+    all_pieces = np.zeros(len(arrays.tokens) + 2 * len(texts), PIECE)
+    pieces = Ragged(cut_pieces(arrays, found, all_pieces), all_pieces)
+    common, rows = load_common_words(), np.zeros(len(arrays.tokens), TERM)
+    collocations = _collocations(arrays, common.phrase_keys, common.phrase_lemmas)
+    idf = idf_weights(types["frequency"])
+    offsets = _read_terms(arrays, pieces, load_phrases().trie, idf, collocations, rows)
+    return Terms(offsets, rows[: offsets[-1]], values, pieces, arrays.characters)

@@ -115,6 +115,7 @@ _UPGRADES: dict[str, Callable[[Attributes], Attributes]] = {
     "Index": _index,
     "Ablation": _ablation,
     "Grades": _grades,
+    "Duplicates": lambda old: old | {"review": np.full(len(old["group"]), -1)},
     "Paragraph": _paragraph,
     "Matches": lambda old: {"_fields": (), "_has_ids": False} | old,
 }

@@ -12,6 +12,7 @@ from pairlens._runtime.arrays import row_numbers
 from pairlens._runtime.errors import InputError
 from pairlens.features._batch import PairBatch
 from pairlens.features._extractor import Reader
+from pairlens.features._families.differences import negations
 from pairlens.features._families.embedding import word2sent
 from pairlens.features._own_vectors import VectorsPath, own_vectors
 from pairlens.features._pairs import Chunk, Pair, chunks
@@ -84,8 +85,7 @@ class Cosine(Model):
         if len(batch.pairs):
             scores = self._scores(batch)
             if self.negation_weight:
-                conflict = batch.per_sentence(batch.differences.count("negation"))
-                scores -= self.negation_weight * conflict * np.maximum(scores, 0)
+                scores -= self.negation_weight * negations(batch) * np.maximum(scores, 0)
             table[batch.filled, 0] = scores
         return np.clip(table, -1, 1, dtype=float)
 

@@ -13,14 +13,14 @@ from pairlens._lexicon.pooling import sum_pool
 from pairlens._runtime.arrays import Ragged
 from pairlens._runtime.assignment import match_greedily
 from pairlens.features._batch import PairBatch
+from pairlens.features._judging import is_long
 from pairlens.features._pairs import Chunk, Pair
 
-LONG = 1000  # characters, as the geometric mean of the two texts' lengths
 _MOST_TOKENS = 60  # of a passage; a longer sentence is cut
 
 
 def are_long(chunk: Chunk) -> np.ndarray:
-    return np.array([len(a) * len(b) > LONG**2 for a, b in chunk.pairs])
+    return np.array([is_long(pair) for pair in chunk.pairs])
 
 
 class Passage(NamedTuple):
@@ -34,7 +34,6 @@ class Counterpart(NamedTuple):
     a: Passage
     b: Passage
     side: int  # 0 if it is a's sentence that is looked for, and 1 for b's
-    is_mutual: bool  # or else it was left over, and the other is only its nearest
 
 
 def _passages(batch: PairBatch, text: int) -> tuple[list[Passage], np.ndarray]:
@@ -63,11 +62,8 @@ def counterparts(batch: PairBatch, row: int) -> tuple[list[str], list[Counterpar
     of_a = {i: rest_b[k] for i, k in zip(rest_a, partners, strict=True) if k >= 0}
     of_b = {j: i for i, j in of_a.items()}
     return [own.text for own in a + b if own.text in shared], [
-        *(Counterpart(a[i], b[of_a.get(i, closeness[i].argmax())], 0, i in of_a) for i in rest_a),
-        *(
-            Counterpart(a[of_b.get(j, closeness[:, j].argmax())], b[j], 1, j in of_b)
-            for j in rest_b
-        ),
+        *(Counterpart(a[i], b[of_a.get(i, closeness[i].argmax())], 0) for i in rest_a),
+        *(Counterpart(a[of_b.get(j, closeness[:, j].argmax())], b[j], 1) for j in rest_b),
     ]
 
 
@@ -80,7 +76,7 @@ def paired_passages(batch: PairBatch, row: int) -> dict[Pair, int]:
     weights: dict[Pair, int] = Counter()
     if shared:
         weights[(min(shared),) * 2] = sum(map(len, shared))
-    for a, b, side, _ in others:
+    for a, b, side in others:
         weights[a.text, b.text] += len((a, b)[side].text)
     return weights
 

@@ -1,31 +1,52 @@
-"""Any model as one score for a pair of collected texts, with the pair's flags."""
+"""Any model as one score for a pair of collected texts, with the judge's verdict."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from pairlens._meaning.flags import FLAG_KINDS, Flag
+from pairlens._meaning.flags import Judgement
+from pairlens._meaning.kinds import FLAG_KINDS
 from pairlens._models.cosines import Cosine
 from pairlens._models.foreign import Foreign
 from pairlens._models.loading import as_model
-from pairlens._models.long_flags import passage_flags
 from pairlens._models.model import Model
-from pairlens._models.passages import are_long
 from pairlens._runtime.errors import InputError, InputTypeError
 from pairlens._runtime.parallel import ordered_map, worker_count
 from pairlens._text.stored import Store, StoredAnalyzer
 from pairlens.ensemble._class_names import spelling, yes_label
 from pairlens.features._batch import PairBatch
-from pairlens.features._extractor import Extractor, Reader
-from pairlens.features._findings import flags_of
+from pairlens.features._extractor import Extractor
+from pairlens.features._judging import judge, judge_rows
 from pairlens.features._pairs import Chunk, Pair, chunks
 
-Flags = tuple[Flag, ...]
+#: For a pair on which the model alone decides, as it does on records.
+NOT_JUDGED = Judgement("same")
 #: Given a chunk and its scores, says which of its pairs matter.
 Choice = Callable[[Chunk, np.ndarray], np.ndarray]
+
+
+class Policy(NamedTuple):
+    """What to do with a pair that reaches the threshold: keep it apart, hold it, or merge it."""
+
+    keep_apart: Sequence[str]  # kinds of flag
+    merges_unsure: bool
+
+    @property
+    def needs_judge(self) -> bool:
+        return bool(self.keep_apart) or not self.merges_unsure
+
+    def separates(self, found: Judgement) -> bool:
+        return any(flag.kind in self.keep_apart for flag in found.flags)
+
+    def holds(self, found: Judgement) -> bool:
+        """Whether it is left for review: nothing shows that it differs, or that it is the same."""
+        return not (self.merges_unsure or found.flags or found.verdict == "same")
+
+    def merges(self, found: Judgement) -> bool:
+        return not (self.separates(found) or self.holds(found))
 
 
 def _yes_column(classes: np.ndarray, positive: Any) -> int:
@@ -129,27 +150,27 @@ class Rater:
         wanted = FLAG_KINDS if "all" in kinds and not self.reader.fields else kinds
         return [kind for kind in FLAG_KINDS if kind in wanted]
 
-    def _flags(self, chunk: Chunk, rows: list[int], batch: PairBatch | None) -> list[Flags]:
-        """Of some of a chunk's pairs. If the model has found their differences, those are used."""
-        if self.reader.fields or not rows:
-            return [()] * len(rows)
-        chosen = replace(chunk, pairs=[chunk.pairs[row] for row in rows])
-        if not (is_long := are_long(chosen)).any():
-            if batch is None or "differences" not in vars(batch):
-                batch, rows = Reader.batch(self.reader, chosen), list(range(len(rows)))
-            return [tuple(flags_of(batch, *own)) for own in zip(rows, chosen.pairs, strict=True)]
-        short = iter(self._flags(chosen, np.flatnonzero(~is_long).tolist(), None))
-        batch = Reader.batch(self.reader, chosen)
-        return [
-            tuple(passage_flags(self.reader, batch, row, pair)) if is_long[row] else next(short)
-            for row, pair in enumerate(chosen.pairs)
-        ]
+    def policy(self, keep_apart: Any, unsure: Any) -> Policy:
+        """What `dedupe` and `Index.find` do with a pair that reaches the threshold."""
+        kinds = self.flag_kinds(keep_apart)
+        if not (unsure is None or (isinstance(unsure, str) and unsure in ("keep", "merge"))):
+            raise InputError(f'unsure must be "keep" or "merge", not {unsure!r:.40}.')
+        if unsure is None and not self.reader.fields:
+            # The labels that a user trained a model on say what a duplicate is.
+            is_ours = isinstance(self.model, Cosine) or "licence" in getattr(self.model, "card", {})
+            unsure = "keep" if kinds and is_ours else "merge"
+        return Policy(kinds, merges_unsure=unsure == "merge")
 
-    def flags(self, pairs: Sequence[Pair], stores: Sequence[Store]) -> list[Flags]:
-        def work(chunk: Chunk) -> list[Flags]:
-            return self._flags(chunk, list(range(len(chunk.pairs))), None)
+    def _judge(self, chunk: Chunk, rows: Sequence[int], batch: PairBatch) -> list[Judgement]:
+        """Some of a chunk's pairs."""
+        if self.reader.fields:
+            return [NOT_JUDGED] * len(rows)
+        return judge_rows(batch, rows, [chunk.pairs[row] for row in rows], self.reader)
 
-        return self._map(work, pairs, stores)
+    def judgements(self, pairs: Sequence[Pair]) -> list[Judgement]:
+        if self.reader.fields:
+            return [NOT_JUDGED] * len(pairs)
+        return self._map(lambda chunk: judge(chunk.pairs, self.reader), pairs, [])
 
     def scores(self, pairs: Sequence[Pair], stores: Sequence[Store]) -> list[float]:
         def work(chunk: Chunk) -> list[float]:
@@ -158,16 +179,19 @@ class Rater:
         return self._map(work, pairs, stores)
 
     def verdicts(
-        self, pairs: Sequence[Pair], stores: Sequence[Store], choose: Choice, *, flag: bool = True
-    ) -> list[tuple[float, Flags | None]]:
-        """Each pair's score; and its flags if it is chosen, or else None."""
+        self, pairs: Sequence[Pair], stores: Sequence[Store], choose: Choice, *, ask: bool = True
+    ) -> list[tuple[float, Judgement | None]]:
+        """Each pair's score; and if it is chosen its judgement, or else None.
 
-        def work(chunk: Chunk) -> list[tuple[float, Flags | None]]:
+        Without `ask`, the judge is not asked, and a chosen pair gets NOT_JUDGED.
+        """
+
+        def work(chunk: Chunk) -> list[tuple[float, Judgement | None]]:
             scores = self.model.score(batch := self.model.analyse(chunk), chunk)[:, self._column]
             rows = np.flatnonzero(choose(chunk, scores)).tolist()
-            found = self._flags(chunk, rows, batch) if flag else [()] * len(rows)
-            flags = dict(zip(rows, found, strict=True))
-            return [(score, flags.get(row)) for row, score in enumerate(scores.tolist())]
+            found = self._judge(chunk, rows, batch) if ask else [NOT_JUDGED] * len(rows)
+            by_row = dict(zip(rows, found, strict=True))
+            return [(score, by_row.get(row)) for row, score in enumerate(scores.tolist())]
 
         return self._map(work, pairs, stores)
 

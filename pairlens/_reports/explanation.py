@@ -30,6 +30,14 @@ _SENTENCES = {
     "symbol": "The symbols differ: {a} against {b}.",
     "name": "The names differ: {a} against {b}.",
     "word": "The words differ in meaning: {a} against {b}.",
+    "tense": "The tense differs: {a} against {b}.",
+    "plural": "One has a singular where the other has a plural: {a} against {b}.",
+    "order": "The order differs: {a} stands in another place.",
+}
+_VERDICTS = {
+    "same": "Verdict: same. Every difference is harmless.",
+    "unsure": "Verdict: unsure. Some differences are not shown to be harmless.",
+    "different": "Verdict: different.",
 }
 
 
@@ -44,6 +52,8 @@ def headline(result: Result) -> str:
     level = f": {_LEVELS[int(result['score'] + 0.5)]}" if result["sts_scale"] else ""
     if level and result["score"] >= 3.5 and result["flags"]:  # one word moves a long text little
         level = ": much alike, but see the flags"
+    elif level and result["score"] >= 3.5 and result["doubts"]:
+        level = ": much alike, but see the doubts"
     return f"{result['score']:.2f} on a scale of {low:g} to {high:g}{level}"
 
 
@@ -61,6 +71,24 @@ def flag_sentence(flag: Mapping[str, Any]) -> str:
     if not (flag["a"] and flag["b"]):
         return f"Only {'a' if flag['a'] else 'b'} has {_quoted(flag['a'] or flag['b'])}."
     return _SENTENCES[flag["kind"]].format(a=_quoted(flag["a"]), b=_quoted(flag["b"]))
+
+
+def verdict_sentence(result: Result) -> str:
+    if not (result["flags"] or result["doubts"] or result["reasons"]):
+        return "Verdict: same. The texts are identical."
+    is_unrelated = result["verdict"] == "different" and not result["flags"]
+    return _VERDICTS[result["verdict"]] + (" The texts share too little." if is_unrelated else "")
+
+
+def difference_words(difference: Mapping[str, Any]) -> str:
+    """A doubt with its kind, or a reason with its rule."""
+    a, b = difference["a"], difference["b"]
+    name = difference.get("rule") or difference["kind"]
+    if a == b:
+        return f"{_quoted(a)} ({name})"
+    if a and b:
+        return f"{_quoted(a)} for {_quoted(b)} ({name})"
+    return f"{_quoted(a or b)} only in {'a' if a else 'b'} ({name})"
 
 
 def ranked_contributions(result: Result, most: int) -> list[tuple[str, float]]:

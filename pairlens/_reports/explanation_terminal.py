@@ -68,6 +68,14 @@ def _near_matches(result: Result, width: int) -> list[Text]:
     return [line] if near else []
 
 
+def _listed(title: str, result: Result, name: str, width: int, style: str) -> list[Text]:
+    """The doubts or the reasons, on at most two lines."""
+    said = ", ".join(map(explanation.difference_words, result[name]))
+    line = Text(visible(f"{title}: {said}"), style)
+    line.truncate(2 * width - 16, overflow="ellipsis")
+    return [line] if said else []
+
+
 def _bars(result: Result, width: int) -> Table:
     ranked = explanation.ranked_contributions(result, _MOST_FAMILIES)
     largest = max(abs(value) for _, value in ranked) or 1
@@ -106,7 +114,10 @@ def drawing(result: Result, width: int) -> RenderableType:
         _texts(result, width),
         Text("   ~near match  [no partner]  *flagged*", "dim"),
         Text(),
+        Text(explanation.verdict_sentence(result), "bold"),
         *(Text(f"! {visible(sentence)}", "bold red") for sentence in flags),
+        *_listed("? In doubt", result, "doubts", width // 2 + 8 if flags else width, "yellow"),
+        *_listed("= Harmless", result, "reasons", width // 2 + 8 if flags else width, "green"),
         *_near_matches(result, width),
         *shares,
     )

@@ -100,7 +100,11 @@ class _Kernel:
     @cached_property
     def _inner(self) -> Any:
         """For calls from other kernels. The wrapper for Python is a quarter of the compiling."""
-        return _numba().njit(no_cpython_wrapper=True, **self._options)(self._function)
+        dispatcher = _numba().njit(no_cpython_wrapper=True, **self._options)(self._function)
+        template, unliteral = dispatcher.get_call_template, _numba().types.unliteral
+        # numba would compile it again for each constant that a caller passes.
+        dispatcher.get_call_template = lambda given, named: template([*map(unliteral, given)], named)
+        return dispatcher
 
     @property
     def _numba_type_(self) -> Any:

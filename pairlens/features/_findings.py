@@ -1,10 +1,10 @@
-"""Read a pair's links, unmatched words and flags off the batch that its features came from."""
+"""Read a pair's links and unmatched words off the batch that its features came from."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from pairlens._meaning.flags import Flag, Span, given_spans, with_language
+from pairlens._meaning.flags import Span
 from pairlens._pickling import Pickled, public
 from pairlens._text.cleaning import source_spans
 from pairlens.features._aligner import REASONS
@@ -71,22 +71,3 @@ class Findings:
             alone = alone & (self._batch.alignment.partner[slots.start : slots.stop] < 0)
         spans = [self._spans[side][word] for word in np.flatnonzero(alone)]
         return [Word(self._texts[side][slice(*span)], span) for span in spans]
-
-    def flags(self) -> list[Flag]:
-        return flags_of(self._batch, self._row, self._texts)
-
-
-def flags_of(batch: PairBatch, row: int, texts: Pair, *, loose: bool = False) -> list[Flag]:
-    """Of one row of a batch. With `loose`, texts that are no near copies get all kinds too."""
-    cleaned, found = [batch.texts[number] for number in batch.given[row]], []
-    if not batch.is_blank[row]:
-        for kind, sides in batch.differences.changes(
-            int(np.searchsorted(batch.filled, row)), loose=loose
-        ):
-            a, b = map(given_spans, texts, cleaned, sides[::-1] if batch.swapped[row] else sides)
-            words = (
-                text[own[0][0] : own[-1][1]] if own else ""
-                for text, own in zip(texts, (a, b), strict=True)
-            )
-            found.append(Flag(kind, next(words), next(words), a, b))
-    return with_language(found, texts, cleaned)

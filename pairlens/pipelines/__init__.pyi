@@ -12,6 +12,7 @@ from ._evaluation.result import Evaluation as Evaluation
 from ._explanation.comparison import Comparison as Comparison
 from ._explanation.comparison import Flag as Flag
 from ._explanation.comparison import Link as Link
+from ._explanation.comparison import Reason as Reason
 from ._explanation.comparison import Word as Word
 from ._explanation.comparison import compare as compare
 from ._grading.files import grade_file as grade_file

@@ -27,7 +27,7 @@ PREFIXED = {
     "byte bit": "kilo mega giga tera peta kibi mebi gibi tebi",
     "mole bar calorie newton sievert gray": "micro milli kilo",
     """inch foot yard mile nautical_mile acre hectare ounce pound stone tonne ton gallon quart pint
-    cup tablespoon teaspoon fluid_ounce minute hour day week fortnight month year decade century
+    cup tablespoon teaspoon fluid_ounce minute hour day week fortnight month year century
     knot horsepower atmosphere lumen lux kelvin""": "",
 }
 SPELLINGS = {
@@ -40,6 +40,7 @@ SPELLINGS = {
     "month": "mo mos monthly",
     "3 month": "quarterly",
     "year": "yr yrs yearly annual annually annum",
+    "10 year": "decade decades",  # Pint's decade is a factor of ten
     "century": "centuries",
     "foot": "feet",
     "inch": "inches",
@@ -59,6 +60,7 @@ SPELLINGS = {
     "kilobit": "Kb",
     "megabit": "Mb",
     "gigabit": "Gb",
+    "terabit": "Tb",
     "kilobyte": "KB",
     "gigabyte": "gig gigs",
     "psi": "psi",
@@ -131,6 +133,7 @@ def countries() -> dict[str, str]:
         names = [getattr(country, f"{kind}name", "") for kind in ("", "common_", "official_")]
         for name in filter(None, names + OTHER_NAMES.get(country.alpha_2, "").split(", ")):
             plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+            plain = plain.replace("-", " ")
             if re.fullmatch(r"(?!the )[a-z. ]+", plain):
                 found[plain] = country.alpha_2
     return found

@@ -133,6 +133,13 @@ def treebank(split: str) -> Iterator[TreebankSentence]:
 OTHER_STS = ("2012-SMTnews", "2013-OnWN", "2014-tweet-news")
 
 
+def paws(split: str) -> Labelled:
+    """PAWS-Wiki's development split. Its first 6,000 rows are our "train", and the rest "test"."""
+    X, y = labelled(data_file("paws", "dev.tsv"))
+    rows = slice(6000) if split == "train" else slice(6000, None)
+    return Labelled(X[rows], y[rows])
+
+
 def other_sts(name: str) -> Labelled:
     """One of `OTHER_STS`."""
     return labelled(data_file("sts-other", f"{name}.tsv"))

@@ -3,68 +3,106 @@
 import numpy as np
 
 from pairlens._lexicon.closed_classes import NEGATION, OPEN, VALUE
-from pairlens._meaning.sides import Sides
+from pairlens._meaning.answers import Slots
 from pairlens._meaning.structure import AGENT, NO_ROLE, PATIENT
-from pairlens.features._batch import Column, Family, PairBatch, ratio
+from pairlens._runtime.compiling import kernel, step
+from pairlens.features._batch import Column, Family, PairBatch
 
 _SISTERS = 0.5  # the least Lin similarity
+_LOST = 0.3  # the probability of a change from which a term without an equal is lost
+#: What is summed over the terms of one side. The first six are weighted by rarity.
+_SUMS = np.dtype(
+    [
+        (name, np.float64)
+        for name in """weight broader sisters replaced opposed negated_once content lost_values
+        kept_values clashes gaps lost_names kept_names negations kept moved with_role other_role
+        agents lost_agents patients lost_patients""".split()  # noqa: SIM905
+    ]
+)
 
 
-def _value_gaps(sides: Sides, slots: np.ndarray) -> np.ndarray:
-    """For each slot, how far its value is from its rival's, from 0 to 1."""
-    sizes = np.array([value.size for value in sides.values] + [np.nan])[sides.terms["value"]]
-    own, other, gaps = sizes[slots], sizes[sides.rival[slots]], np.zeros(len(sizes))
-    gaps[slots] = np.fmin(ratio(np.abs(own - other), np.maximum(np.abs(own), np.abs(other))), 1)
-    return gaps
+@step
+def _add_term(slots: Slots, places: np.ndarray, i: int, sums: np.void) -> None:
+    term, link, place = slots.terms.values[i], slots.links[i], places[i]
+    mate, rival, weight = link["mate"], link["rival"], slots.rows[i]["weight"]
+    is_lost = mate < 0 and slots.probabilities[i] > _LOST
+    is_value, is_name = term["group"] == VALUE, term["is_name"] and term["group"] == OPEN
+    sums["weight"] += weight
+    sums["content"] += slots.rows[i]["is_content"]
+    sums["negations"] += term["group"] == NEGATION
+    sums["opposed"] += weight * link["is_opposite"]
+    sums["lost_values"] += is_value and is_lost
+    sums["kept_values"] += is_value and not is_lost
+    sums["lost_names"] += is_name and is_lost
+    sums["kept_names"] += is_name and not is_lost
+    sums["agents"] += place["role"] == AGENT
+    sums["lost_agents"] += place["role"] == AGENT and is_lost
+    sums["patients"] += place["role"] == PATIENT
+    sums["lost_patients"] += place["role"] == PATIENT and is_lost
+    if rival >= 0:
+        other, is_broader = slots.terms.values[rival], slots.links[rival]["steps_up"] > 0
+        sums["broader"] += weight * is_broader
+        if is_lost and term["group"] == OPEN:
+            is_kind = is_broader or link["steps_up"] > 0
+            sums["sisters"] += weight * (not is_kind and link["lin"] > _SISTERS)
+            sums["replaced"] += weight * link["in_place"]
+        if is_lost and is_value and other["group"] == VALUE:
+            gap = abs(term["size"] - other["size"]) / max(
+                abs(term["size"]), abs(other["size"]), 1e-9
+            )
+            sums["clashes"] += 1
+            sums["gaps"] += gap if gap < 1 else 1  # which takes in NaN, for values of no size
+    if mate >= 0 and slots.rows[i]["is_content"]:
+        sums["kept"] += 1
+        sums["moved"] += not link["is_anchor"] and link["excuse"] < 0
+        sums["negated_once"] += weight * (place["is_negated"] != places[mate]["is_negated"])
+        if place["role"] != NO_ROLE and places[mate]["role"] != NO_ROLE:
+            sums["with_role"] += 1
+            sums["other_role"] += place["role"] != places[mate]["role"] and link["excuse"] < 0
+
+
+@step
+def _share(part: float, whole: float) -> float:
+    return part / whole if whole else 0.0
+
+
+@kernel
+def _summarise(
+    slots: Slots, places: np.ndarray, pairs: np.ndarray, turned: np.ndarray, sums: np.ndarray
+) -> np.ndarray:
+    """`sums` are zeroed, with a row for each side."""
+    for i in range(len(places)):
+        _add_term(slots, places, i, sums[slots.rows[i]["side"]])
+    table = np.empty((len(pairs), 22))
+    for pair, row in enumerate(table):
+        first = int(turned[pair])
+        a, b = sums[2 * pair + first], sums[2 * pair + 1 - first]
+        size_a, size_b = max(a["content"], 1.0), max(b["content"], 1.0)
+        weight, content = a["weight"] + b["weight"], a["content"] + b["content"]
+        row[0], row[1] = pairs[pair]["coverage"][first], pairs[pair]["coverage"][1 - first]
+        row[2], row[3] = _share(a["broader"], a["weight"]), _share(b["broader"], b["weight"])
+        row[4] = _share(a["sisters"] + b["sisters"], weight)
+        row[5] = _share(a["replaced"] + b["replaced"], weight)
+        row[6] = _share(a["opposed"] + b["opposed"], weight)
+        row[7], row[8] = a["lost_values"] / size_a, b["lost_values"] / size_b
+        row[9] = _share(a["kept_values"] + b["kept_values"], content)
+        row[10] = _share(a["gaps"] + b["gaps"], a["clashes"] + b["clashes"])
+        row[11], row[12] = a["lost_names"] / size_a, b["lost_names"] / size_b
+        row[13] = min(row[11], row[12])
+        row[14] = _share(a["kept_names"] + b["kept_names"], content)
+        row[15], row[16] = a["negations"] > 0, b["negations"] > 0
+        row[17] = _share(a["negated_once"] + b["negated_once"], weight)
+        row[18] = _share(a["moved"] + b["moved"], a["kept"] + b["kept"])
+        row[19] = _share(a["other_role"] + b["other_role"], a["with_role"] + b["with_role"])
+        row[20] = _share(a["lost_agents"] + b["lost_agents"], a["agents"] + b["agents"])
+        row[21] = _share(a["lost_patients"] + b["lost_patients"], a["patients"] + b["patients"])
+    return table
 
 
 def _compute(batch: PairBatch) -> np.ndarray:
-    found = batch.differences
-    sides, links, places = found.sides, found.sides.links, found.sides.places
-    size, weight = np.maximum(sides.given_sums(sides.is_content), 1), sides.given_sums(sides.weight)
-    mate, has_rival = sides.mate, sides.rival >= 0
-    is_lost = (mate < 0) & (found.probability > 0.3)
-    is_value, is_name = sides.group == VALUE, sides.terms["is_name"] & (sides.group == OPEN)
-    is_replaced = has_rival & is_lost & (sides.group == OPEN)
-    is_kind = (links["steps_up"] > 0) | (links["steps_up"][sides.rival] > 0)
-    is_kept = (mate >= 0) & sides.is_content
-    clash = is_value & has_rival & is_lost & is_value[sides.rival]
-    lost_names = sides.given_sums(is_name & is_lost) / size
-
-    def weighed(chosen: np.ndarray) -> np.ndarray:
-        return ratio(sides.sums(sides.weight * chosen).sum(axis=1), weight.sum(axis=1))
-
-    def share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
-        return ratio(sides.sums(part & whole).sum(axis=1), sides.sums(whole).sum(axis=1))
-
-    role = places["role"]
-    return np.column_stack(
-        [
-            np.where(sides.turned[:, None], sides.coverage[:, ::-1], sides.coverage),
-            ratio(
-                sides.given_sums(sides.weight * (has_rival & (links["steps_up"][sides.rival] > 0))),
-                weight,
-            ),
-            weighed(is_replaced & ~is_kind & (links["lin"] > _SISTERS)),
-            weighed(is_replaced & links["in_place"]),
-            weighed(links["is_opposite"]),
-            sides.given_sums(is_value & is_lost) / size,
-            share(is_value & ~is_lost, sides.is_content),
-            ratio(
-                sides.sums(_value_gaps(sides, np.flatnonzero(clash))).sum(axis=1),
-                sides.sums(clash).sum(axis=1),
-            ),
-            lost_names,
-            lost_names.min(axis=1),
-            share(is_name & ~is_lost, sides.is_content),
-            sides.given_sums(sides.group == NEGATION) > 0,
-            weighed(is_kept & (places["is_negated"] != places["is_negated"][mate])),
-            share(~links["is_anchor"], is_kept),
-            share(role != role[mate], is_kept & (role != NO_ROLE) & (role[mate] != NO_ROLE)),
-            share(is_lost, role == AGENT),
-            share(is_lost, role == PATIENT),
-        ]
-    )
+    sides = batch.differences.sides
+    sums = np.zeros(2 * len(sides.pairs), _SUMS)
+    return _summarise(batch.differences.slots, sides.places, sides.pairs, sides.turned, sums)
 
 
 FAMILY = Family(

@@ -7,16 +7,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pairlens._lexicon.tables import tables_hash
-from pairlens._meaning.flags import flags_cell
+from pairlens._meaning.flags import Judgement, flags_cell
 from pairlens._models.model import Model
 from pairlens._models.model_file import fingerprint
 from pairlens._models.references import has_choices
 from pairlens._runtime.errors import TextTooLongError
+from pairlens.features._batch import PairBatch
 from pairlens.features._extractor import Extractor
 from pairlens.features._findings import Findings
+from pairlens.features._judging import judge_rows
 from pairlens.features._pairs import Chunk, Pair, chunks
 
-EXPLANATION = ("flags", "unmatched_a", "unmatched_b")
+EXPLANATION = ("flags", "unmatched_a", "unmatched_b", "verdict")
 
 
 class Piece(NamedTuple):
@@ -72,11 +74,18 @@ class Job:
         if has_choices(chunk):
             chunk = replace(chunk, pairs=self.worker.best_outputs(chunk)[0])
         batch = self.worker.analyse(chunk)
-        explained = enumerate(chunk.pairs if self.explain else ())
-        notes = [self._explanation(Findings(batch, row, pair)) for row, pair in explained]
-        return Result(self.worker.score(batch, chunk), notes)
+        outputs = self.worker.score(batch, chunk)
+        return Result(outputs, _explanations(self.worker, batch, chunk) if self.explain else [])
 
-    def _explanation(self, findings: Findings) -> list[str]:
-        """Flags are for sentences, so records have none."""
+
+def _explanations(model: Model, batch: PairBatch, chunk: Chunk) -> list[list[str]]:
+    """The judge reads sentences, so records have no flags and no verdict."""
+    rows, notes = range(len(chunk.pairs)), []
+    judged = [Judgement("")] * len(rows)
+    if model.reader and not model.fields:
+        judged = judge_rows(batch, rows, chunk.pairs, model.reader)
+    for row, found in zip(rows, judged, strict=True):
+        findings = Findings(batch, row, chunk.pairs[row])
         unmatched = (", ".join(word.text for word in findings.unmatched(side)) for side in (0, 1))
-        return [flags_cell(() if self.worker.fields else findings.flags()), *unmatched]
+        notes.append([flags_cell(found.flags), *unmatched, found.verdict])
+    return notes

@@ -6,6 +6,7 @@ from typing import Any
 from pairlens._io.documents import text_paragraphs
 from pairlens._io.documents.lines import Block
 from pairlens._meaning.flags import Flag, Span
+from pairlens._meaning.stretches import edited_spans
 from pairlens._models.rating import Rater
 from pairlens._runtime.errors import InputError, InputTypeError
 from pairlens._runtime.file_arguments import check_arguments
@@ -18,7 +19,6 @@ from pairlens.pipelines._diff.pairing import Group, pair_up
 from pairlens.pipelines._diff.result import DocumentDiff, Paragraph
 from pairlens.pipelines._diff.scoring import highest_score, paragraph_scores
 from pairlens.pipelines._diff.sections import Sections
-from pairlens.pipelines._diff.stretches import edited_spans
 from pairlens.pipelines._diff.version import Version
 from pairlens.pipelines._diff.wording import key_of
 
@@ -49,12 +49,10 @@ def compare_documents(
         (old.markers, new.markers),
         [(group.old[0], group.new[0]) for group in paired],
     )
-    changes = find_changes(
-        [*edited.values()], renumbering, old.defined_terms() | new.defined_terms()
-    )
+    changes = find_changes([*edited.values()], renumbering)
     doubts: dict[Group, list[Flag]] = {}
     for group, own in zip(edited, changes, strict=True):
-        flags[group] = own + flags.get(group, [])
+        flags[group], doubts[group] = own.flags + flags.get(group, []), own.doubts
     words = {group: [*map(without_targets, versions)] for group, versions in edited.items()}
     texts = [(a.text, b.text) for a, b in words.values()]
     scores = dict(zip(edited, paragraph_scores(rater, texts), strict=True))

@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from pairlens._io.documents.notation import LINK
 from pairlens._meaning.flags import Flag, Span
-from pairlens.pipelines._diff.pairing import unequal_runs
+from pairlens._meaning.stretches import unequal_runs
 from pairlens.pipelines._diff.wording import Wording, flag_at
 
 

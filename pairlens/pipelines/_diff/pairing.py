@@ -1,15 +1,14 @@
-"""Find which paragraphs of two versions belong together. It pairs their sentences too.
+"""Find which paragraphs of two versions belong together.
 
 Identical paragraphs are set aside first. Each of the others is weighed against a shortlist only,
 so the time grows with the length of the documents.
 """
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
-
+from pairlens._meaning.stretches import equal_runs
 from pairlens.pipelines._diff.likeness import Bag, Weights, bag_of, shortlist, topic_cosine
 
 OLD, NEW = 0, 1
@@ -29,22 +28,6 @@ class Group(NamedTuple):
 
     old: range
     new: range
-
-
-def equal_runs(a: Sequence[Hashable], b: Sequence[Hashable]) -> list[tuple[int, int, int]]:
-    """The stretches that the fewest edits leave alone: each one's start in a, in b, and length."""
-    numbers: dict[Hashable, int] = {}
-    first, second = ([numbers.setdefault(item, len(numbers)) for item in own] for own in (a, b))
-    steps = Levenshtein.opcodes(first, second, score_hint=64)  # linear while the edits are few
-    return [(s.src_start, s.dest_start, s.src_end - s.src_start) for s in steps if s.tag == "equal"]
-
-
-def unequal_runs(a: Sequence[Hashable], b: Sequence[Hashable]) -> Iterator[tuple[slice, slice]]:
-    """What lies before, between and after the `equal_runs`, in a and in b. Either may be empty."""
-    i = j = 0
-    for next_i, next_j, size in [*equal_runs(a, b), (len(a), len(b), 0)]:
-        yield slice(i, next_i), slice(j, next_j)
-        i, j = next_i + size, next_j + size
 
 
 class _Pairing:

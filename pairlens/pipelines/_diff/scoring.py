@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pairlens._meaning.stretches import stretches
 from pairlens._models.rating import Rater
 from pairlens.features._pairs import Pair
-from pairlens.pipelines._diff.stretches import stretches
 
 _LONGEST = 2000  # characters that are scored at once
 

@@ -7,15 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from pairlens._meaning.flags import Flag
+from pairlens._meaning.flags import Flag, Judgement, Reason
 from pairlens._models.loading import SHIPPED, as_model, is_shipped
 from pairlens._models.model import Model
 from pairlens._runtime.errors import InputError, TextTooLongError
 from pairlens.features._findings import Findings, Link, Word
+from pairlens.features._judging import judge_rows
 from pairlens.features._pairs import Chunk
 from pairlens.pipelines._explanation.fields import field_rows
 
-__all__ = ["Comparison", "Flag", "Link", "Word", "compare"]
+__all__ = ["Comparison", "Flag", "Link", "Reason", "Word", "compare"]
 
 
 class Comparison:
@@ -34,8 +35,15 @@ class Comparison:
         The predicted class. It is None for a model that scores.
     probabilities : dict or None
         The probability of each class.
+    verdict : {"same", "unsure", "different"} or None
+        "same" if every difference has a reason; "different" if one has a flag, or the texts are
+        unrelated; otherwise "unsure". It does not depend on the model. It is None for records.
     flags : list of Flag
-        The differences that are likely to change the meaning. Records have none.
+        The differences that change the meaning. Records have none.
+    doubts : list of Flag
+        The differences that might: nothing shows that they do, or that they do not.
+    reasons : list of Reason
+        The harmless differences, each with the name of the rule that shows it.
     alignment : list of Link
         The pairs of words that the features treat as counterparts.
     unmatched : dict
@@ -83,8 +91,26 @@ class Comparison:
         return {name: self._findings.unmatched(side) for side, name in enumerate("ab")}
 
     @cached_property
+    def _judgement(self) -> Judgement:
+        if self._reader.fields:
+            return Judgement("")
+        return judge_rows(self._batch, [0], self._chunk.pairs, self._reader)[0]
+
+    @property
+    def verdict(self) -> str | None:
+        return self._judgement.verdict or None
+
+    @property
     def flags(self) -> list[Flag]:
-        return [] if self._reader.fields else self._findings.flags()
+        return list(self._judgement.flags)
+
+    @property
+    def doubts(self) -> list[Flag]:
+        return list(self._judgement.doubts)
+
+    @property
+    def reasons(self) -> list[Reason]:
+        return list(self._judgement.reasons)
 
     @cached_property
     def _shares(self) -> tuple[float, dict[str, float]]:
@@ -114,7 +140,10 @@ class Comparison:
             "model": self._model.name,
             "base": self.base,
             "contributions": self.contributions,
+            "verdict": self.verdict,
             "flags": [asdict(flag) for flag in self.flags],
+            "doubts": [asdict(doubt) for doubt in self.doubts],
+            "reasons": [asdict(reason) for reason in self.reasons],
             "alignment": [asdict(link) for link in self.alignment],
             "unmatched": {side: list(map(asdict, words)) for side, words in self.unmatched.items()},
             "a": self.a,
@@ -152,7 +181,7 @@ def compare(a: Any, b: Any, *, model: Any = "similarity") -> Comparison:
     Returns
     -------
     Comparison
-        The score or label, with the flags, the aligned words and each family's contribution.
+        The score or label, with the verdict, the aligned words and each family's contribution.
 
     Examples
     --------
@@ -161,5 +190,7 @@ def compare(a: Any, b: Any, *, model: Any = "similarity") -> Comparison:
     ('buys', 'purchases', 'synonym')
     >>> [(flag.kind, flag.a, flag.b) for flag in result.flags]
     [('number', '30 days', '90 days')]
+    >>> result.verdict, [(reason.rule, reason.a, reason.b) for reason in result.reasons]
+    ('different', [('synonym', 'buys', 'purchases')])
     """
     return Comparison(a, b, as_model(model))

@@ -15,9 +15,8 @@ from pairlens._models.references import best_references, right_class
 from pairlens._pickling import Pickled, public
 from pairlens._runtime.errors import InputError, InputTypeError
 from pairlens.ensemble._fitted import check_threshold
-from pairlens.features._extractor import Reader
-from pairlens.features._findings import flags_of
-from pairlens.features._pairs import Chunk, Pair, as_answer, as_texts, chunks, map_chunks
+from pairlens.features._judging import judge
+from pairlens.features._pairs import Chunk, Pair, as_answer, as_texts, map_chunks
 
 
 @dataclass(frozen=True)
@@ -65,10 +64,7 @@ class Grader:
 
 def answer_flags(rows: Sequence[Pair], correct: np.ndarray) -> list[list[Flag]]:
     """Where each answer disagrees with its one reference. A right one may say more, or less."""
-    found: list[list[Flag]] = []
-    for chunk in chunks(rows):
-        batch = Reader().batch(chunk)
-        found += [flags_of(batch, row, pair) for row, pair in enumerate(chunk.pairs)]
+    found = [own.flags for own in judge(rows)]
     return [
         [flag for flag in flags if not (is_right and flag.kind == "addition")]
         for flags, is_right in zip(found, correct, strict=True)

@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 
 from pairlens._io.names import free_names
-from pairlens._meaning.flags import Flag
-from pairlens._models.rating import Rater
+from pairlens._models.rating import Policy, Rater
 from pairlens._pickling import Pickled, public
 from pairlens._reports.pages import as_frame
 from pairlens._runtime.checks import as_count
@@ -42,8 +41,12 @@ class Duplicates(Pickled):
         Each row's score against the row that is kept for it. It is NaN for a blank text.
     threshold : float or None
         The one that was used; None if the `predict` of your own classifier decided.
+    review : ndarray of int
+        For a row that is kept though it may repeat an earlier kept row, that row. Otherwise -1.
     kept : list
         The texts without their duplicates.
+    closest : list of str or None
+        The text of the other row that `group` or `review` names, or None if there is none.
 
     Examples
     --------
@@ -52,6 +55,8 @@ class Duplicates(Pickled):
     <3 texts in 2 groups>
     >>> result.kept, result.keep.tolist()
     (['It rains.', 'A dog runs.'], [True, True, False])
+    >>> dedupe(["Please close the door.", "Please close that door."]).review.tolist()
+    [-1, 0]
     """
 
     texts: list[Any]
@@ -59,17 +64,25 @@ class Duplicates(Pickled):
     keep: np.ndarray
     score: np.ndarray
     threshold: float | None
+    review: np.ndarray
 
     def __len__(self) -> int:
         return len(self.texts)
 
     def __repr__(self) -> str:
-        return f"<{len(self):,} texts in {self.keep.sum():,} groups>"
+        unsure = f", {count:,} to review" if (count := (self.review >= 0).sum()) else ""
+        return f"<{len(self):,} texts in {self.keep.sum():,} groups{unsure}>"
 
     @property
     def kept(self) -> list[Any]:
         """The texts without their duplicates."""
         return [self.texts[row] for row in np.flatnonzero(self.keep)]
+
+    @property
+    def closest(self) -> list[str | None]:
+        """The text of the other row that `group` or `review` names."""
+        others = np.where(self.keep, self.review, self.group).tolist()
+        return [_as_cell(self.texts[row]) if row >= 0 else None for row in others]
 
     def to_dict(self) -> dict[str, list[Any]]:
         """Give the rows as columns.
@@ -77,13 +90,15 @@ class Duplicates(Pickled):
         Returns
         -------
         dict of str to list
-            `text`, or a column for each field of records; then `group`, `keep` and `score`.
+            `text`, or a column for each field of records; then `group`, `keep`, `score`,
+            `review` and `closest`.
         """
         given = {"text": self.texts}
         if self.texts and isinstance(self.texts[0], dict):
             given = {name: [record[name] for record in self.texts] for name in self.texts[0]}
-        names = free_names(["group", "keep", "score"], list(given))
-        new = (array.tolist() for array in (self.group, self.keep, self.score))
+        names = free_names(["group", "keep", "score", "review", "closest"], list(given))
+        arrays = (self.group, self.keep, self.score, self.review)
+        new = [*(array.tolist() for array in arrays), self.closest]
         return given | dict(zip(names, new, strict=True))
 
     def to_frame(self) -> Any:
@@ -97,6 +112,11 @@ class Duplicates(Pickled):
         return as_frame(self.to_dict())
 
 
+def _as_cell(text: Any) -> str:
+    """A text as it is, and a record as its values."""
+    return " | ".join(own or "" for own in text.values()) if isinstance(text, dict) else text
+
+
 class _Grouping:
     """Takes distinct texts in order. Each joins the best kept text that it is close to, or is kept.
 
@@ -108,41 +128,43 @@ class _Grouping:
         collection: Collection,
         rater: Rater,
         threshold: float | None,
-        keep_apart: Sequence[str],
+        policy: Policy,
         shortlist: int,
     ) -> None:
         self._collection, self._rater, self._finder = collection, rater, Finder(collection.sketches)
-        self._choose, self._keep_apart = rater.reaching(threshold), keep_apart
+        self._choose, self._policy = rater.reaching(threshold), policy
         self._shortlist, self._stores = shortlist, [collection.store]
         self.leader = np.arange(len(collection.texts))
         self.score = np.zeros(len(collection.texts))
+        self.review = np.full(len(collection.texts), -1)
         self._witnesses: dict[int, dict[tuple[str, ...], str]] = defaultdict(dict)
-        # For each text of the block: the earlier ones that it was scored with, and those it fits.
+        # For each text of the block: the earlier ones that it was scored with; those that it fits,
+        # with their scores; and those that it would fit but for a doubt.
         self._tried: dict[int, set[int]] = {}
         self._fits: dict[int, dict[int, float]] = {}
+        self._unsure: dict[int, dict[int, float]] = defaultdict(dict)
 
     def _try(self, wanted: Iterable[tuple[int, np.ndarray]]) -> None:
         """Score each text with the given earlier ones."""
         numbers = [(a, b) for b, earlier in wanted for a in earlier.tolist()]
-        texts, flag = self._collection.texts, bool(self._keep_apart)
+        texts, policy = self._collection.texts, self._policy
         pairs = [(texts[a], texts[b]) for a, b in numbers]
-        verdicts = self._rater.verdicts(pairs, self._stores, self._choose, flag=flag)
-        for (a, b), (score, flags) in zip(numbers, verdicts, strict=True):
+        verdicts = self._rater.verdicts(pairs, self._stores, self._choose, ask=policy.needs_judge)
+        for (a, b), (score, judged) in zip(numbers, verdicts, strict=True):
             self._tried[b].add(a)
-            if flags is not None and not self._separate(flags):
+            if judged is not None and policy.merges(judged):
                 self._fits[b][a] = score
-
-    def _separate(self, flags: Iterable[Flag]) -> bool:
-        return any(flag.kind in self._keep_apart for flag in flags)
+            elif judged is not None and policy.holds(judged):
+                self._unsure[b][a] = score
 
     def _admits(self, leader: int, text: int) -> bool:
         """A kept "refund it" may fit both "refund 30 euros" and "refund 300", but takes one."""
         newcomer, witnesses = self._collection.texts[text], self._witnesses[leader]
         wording = tuple(re.findall(r"\w+|[^\s.,!?]", newcomer.casefold()))
-        if not self._keep_apart or wording in witnesses:
+        if not self._policy.keep_apart or wording in witnesses:
             return True
         pairs = [(witness, newcomer) for witness in witnesses.values()]
-        if any(map(self._separate, self._rater.flags(pairs, self._stores))):
+        if any(map(self._policy.separates, self._rater.judgements(pairs))):
             return False
         if len(witnesses) < _MOST_WITNESSES:
             witnesses[wording] = newcomer
@@ -182,6 +204,10 @@ class _Grouping:
                 self._try([(text, np.setdiff1d(rivals(place, count), [*self._tried[text]]))])
                 self._join(text)
             may_be_kept[place] = self.leader[text] == text
+            unsure = self._unsure.pop(text, {})
+            ranked = sorted((-unsure[own], own) for own in unsure if self.leader[own] == own)
+            if may_be_kept[place] and ranked:
+                self.review[text] = ranked[0][1]
 
         self._finder.add(kept := block[may_be_kept])
         selves = [(self._collection.texts[text],) * 2 for text in kept]
@@ -194,13 +220,16 @@ def dedupe(
     model: Any = "similarity",
     threshold: float | None = None,
     keep_apart: str | Sequence[str] = "all",
+    unsure: str | None = None,
     positive: Any = None,
     shortlist: int = SHORTLIST,
     n_jobs: int | None = None,
 ) -> Duplicates:
     """Find the duplicates in a list of texts.
 
-    The first row of a group is kept, and a row joins a group only by being close to that one.
+    The first row of a group is kept. A row joins the group only if it scores high against that
+    one, and every difference between them is shown to be harmless. A row that scores high with a
+    difference that is in doubt is kept, and `review` names its likely partner.
     Exact copies always share a group. Every blank row is kept, in a group of its own.
 
     Parameters
@@ -216,6 +245,10 @@ def dedupe(
     keep_apart : str or list of str, default="all"
         Kinds of flag, such as "negation" and "number". Two texts with such a flag between them are
         never duplicates. "none" or `()` goes by the score alone, as records always do.
+    unsure : {"keep", "merge"}, optional
+        What to do with a pair that reaches the threshold and has doubts but no flag. "merge" finds
+        more duplicates, and merges some texts that differ. The default is "keep". For texts it is
+        "merge" if `keep_apart` is "none", or if you trained the model on your own labels.
     positive : label, optional
         A classifier's score is the probability of this class. By default, the one that means yes.
     shortlist : int, default=8
@@ -226,7 +259,7 @@ def dedupe(
     Returns
     -------
     Duplicates
-        It has the arrays `group`, `keep` and `score`, the list `kept`, and `to_frame()`.
+        It has the arrays `group`, `keep`, `score` and `review`, the list `kept`, and `to_frame()`.
 
     Raises
     ------
@@ -245,10 +278,10 @@ def dedupe(
     [0, 1, 0]
     """
     rater = Rater(model, positive, n_jobs)
-    least, kinds = rater.threshold(threshold), rater.flag_kinds(keep_apart)
+    least, policy = rater.threshold(threshold), rater.policy(keep_apart, unsure)
     shortlist, rows = as_count("shortlist", shortlist), rater.reader.texts(texts, "texts")
     collection, places = collect(rows, rater, "texts")
-    grouping = _Grouping(collection, rater, least, kinds, shortlist)
+    grouping = _Grouping(collection, rater, least, policy, shortlist)
     with stage("Finding duplicates", count := len(collection.texts)) as advance:
         for first in range(0, count, _BLOCK):
             grouping.take(block := np.arange(first, min(first + _BLOCK, count)))
@@ -270,4 +303,7 @@ def dedupe(
     group[is_filled] = by_text.values[by_text.offsets[grouping.leader[numbers]]]
     score[is_filled] = grouping.score[numbers]
     shown = list(map(rater.reader.shown, rows))
-    return Duplicates(shown, group, group == np.arange(len(rows)), score, least)
+    review, doubted = np.full(len(rows), -1), np.flatnonzero(grouping.review >= 0)
+    first_rows = by_text.values[by_text.offsets[:-1]]
+    review[first_rows[doubted]] = first_rows[grouping.review[doubted]]
+    return Duplicates(shown, group, group == np.arange(len(rows)), score, least, review)

@@ -15,7 +15,7 @@ def write_matches(
     matches: Matches, queries: TextList, candidates: TextList, output: PathLike | None, *, raw: bool
 ) -> None:
     columns: dict[str, Any] = matches.to_dict()
-    types: dict[str, Any] = dict.fromkeys(("query", "candidate", "flags"), "text")
+    types: dict[str, Any] = dict.fromkeys(("query", "candidate", "flags", "verdict"), "text")
     types |= dict.fromkeys(("rank", "query_row", "candidate_row"), "int") | {"score": "float"}
     for side, file in (("query", queries), ("candidate", candidates)):
         name, labels = f"{side}_row", list(range(1, len(file.texts) + 1))
@@ -36,12 +36,15 @@ def write_duplicates(
     result: Duplicates, file: TextList, output: PathLike | None, *, raw: bool
 ) -> None:
     scores = [None if np.isnan(score) else score for score in result.score.tolist()]
-    new = {"group": result.group + 1, "keep": result.keep, "score": scores}
+    new: dict[str, Any] = {"group": result.group + 1, "keep": result.keep, "score": scores}
     if file.id_column:
         new["kept_id"] = [file.rows.cells[file.id_column][row] for row in result.group]
+    new["review"] = [row + 1 if row >= 0 else None for row in result.review.tolist()]
+    new["closest"] = result.closest
     names, types = free_names(list(new), list(file.rows.cells)), file.types
-    types[names[2]] = "float"
+    named = dict(zip(new, names, strict=True))
+    types |= {named["score"]: "float", named["review"]: "int", named["closest"]: "text"}
     if file.id_column:
-        types[names[-1]] = types.get(file.id_column)
+        types[named["kept_id"]] = types.get(file.id_column)
     with write_table(output, raw=raw, types=types) as writer:
         writer.write(file.rows.cells | dict(zip(names, new.values(), strict=True)))

@@ -34,6 +34,8 @@ class Match(Pickled):
         Their places among the queries and among the present candidates, from 0.
     candidate_id : str or int
         The candidate's id in its `Index`. Unlike its row, this stays when others are removed.
+    verdict : {"same", "unsure", "different"}
+        Whether the two texts are shown to mean the same. It does not depend on the score.
 
     Examples
     --------
@@ -51,6 +53,7 @@ class Match(Pickled):
     query_row: int
     candidate_row: int
     candidate_id: Any = None
+    verdict: str | None = None
 
 
 def field_columns(side: str, fields: Iterable[str]) -> dict[str, str]:
@@ -103,7 +106,7 @@ class Matches(Pickled, Sequence[list[Match]]):
             A row for each match, with the attributes of `Match`. A query without a match has one
             row, mostly of None. `candidate_id` is there if the index was given ids, or has had a
             candidate removed. Records have the columns `query_<field>` and `candidate_<field>` in
-            place of `query`, `candidate` and `flags`.
+            place of `query`, `candidate`, `flags` and `verdict`.
         """
         rows: list[dict[str, Any]] = [
             values
@@ -117,7 +120,9 @@ class Matches(Pickled, Sequence[list[Match]]):
             if self._fields and name in ("query", "candidate"):
                 for field, column in field_columns(name, self._fields).items():
                     columns[column] = [record and record[field] for record in cells]
-            elif {"flags": not self._fields, "candidate_id": self._has_ids}.get(name, True):
+            elif name in ("flags", "verdict"):
+                columns |= {} if self._fields else {name: cells}
+            elif name != "candidate_id" or self._has_ids:
                 columns[name] = cells
         return columns
 

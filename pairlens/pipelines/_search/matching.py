@@ -251,19 +251,20 @@ class Index(Pickled):
         *,
         threshold: float | None = None,
         keep_apart: str | Sequence[str] = "all",
+        unsure: str | None = None,
         shortlist: int = duplicates.SHORTLIST,
     ) -> Match | None:
         """Look a text up as a cache would: find the candidate that `dedupe` would merge it with.
 
-        That is its exact copy, or else the best candidate that reaches the threshold and has no
-        flag against it. As in `dedupe`, the model and the flags see the candidate as a.
+        That is its exact copy, or else the best candidate that reaches the threshold and is shown
+        to mean the same. As in `dedupe`, the model and the flags see the candidate as a.
 
         Parameters
         ----------
         text : str
             For a model with `fields`, a record as a dict.
-        threshold, keep_apart, shortlist
-            As for `dedupe`.
+        threshold, keep_apart, unsure, shortlist
+            As for `dedupe`. A candidate that `dedupe` would name for review is not found.
 
         Returns
         -------
@@ -277,10 +278,10 @@ class Index(Pickled):
         ('answer-1', None)
         """
         state = rater, contents, _ = self._state
-        least, kinds = rater.threshold(threshold), rater.flag_kinds(keep_apart)
+        least, policy = rater.threshold(threshold), rater.policy(keep_apart, unsure)
         count, query = as_count("shortlist", shortlist), rater.reader.text(text, "The text")
         asked, _ = collect([query], rater, "queries")
-        found = asked.texts and Ranking(rater, contents, asked, count).duplicate(least, kinds)
+        found = asked.texts and Ranking(rater, contents, asked, count).duplicate(least, policy)
         return _match(state, rater.reader.shown(query), 0, 1, found) if found else None
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -364,7 +365,8 @@ class Index(Pickled):
 
 def _match(state: Saved, query: Any, row: int, rank: int, found: Found) -> Match:
     candidate, id = state.rater.reader.shown(found.text), state.contents.ids[found.row]
-    return Match(query, rank, candidate, found.score, found.flags, row, found.row, id)
+    verdict, flags = found.judgement.verdict, found.judgement.flags
+    return Match(query, rank, candidate, found.score, flags, row, found.row, id, verdict)
 
 
 def match(

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pairlens._models.rating import Flags, Rater
+from pairlens._meaning.flags import Judgement
+from pairlens._models.rating import Policy, Rater
 from pairlens._runtime.arrays import offsets_of, row_numbers
 from pairlens._runtime.progress import stage
 from pairlens.features._pairs import Chunk, Pair
@@ -22,7 +23,7 @@ class Found(NamedTuple):
     score: float
     row: int
     text: str
-    flags: Flags
+    judgement: Judgement
 
 
 class _Block(NamedTuple):
@@ -73,11 +74,11 @@ class Ranking:
         verdicts = self._rater.verdicts(block.pairs, self._stores, may_be_best)
         for start, end in pairwise(block.offsets.tolist()):
             ranked = []
-            for place, (score, flags) in enumerate(verdicts[start:end], start):
-                if flags is not None:
+            for place, (score, judged) in enumerate(verdicts[start:end], start):
+                if judged is not None:
                     query, text = block.pairs[place]
                     for row in self._contents.rows(block.numbers[place])[:top].tolist():
-                        ranked.append((-score, text != query, row, Found(score, row, text, flags)))
+                        ranked.append((-score, text != query, row, Found(score, row, text, judged)))
             yield [entry[-1] for entry in sorted(ranked)[:top]]
 
     def partners(self, rows: np.ndarray, least: float) -> list[list[Found]]:
@@ -110,25 +111,25 @@ class Ranking:
             zip(asking, self._contents.texts(numbers[chosen]), strict=True)
         )
         found: list[list[Found]] = [[] for _ in rows]
-        for (row, partner, pair), (_, text), flags in zip(
-            links, pairs, self._rater.flags(pairs, self._stores), strict=True
+        for (row, partner, pair), (_, text), judged in zip(
+            links, pairs, self._rater.judgements(pairs), strict=True
         ):
-            found[row].append(Found(scores.item(pair), partner, text, flags))
+            found[row].append(Found(scores.item(pair), partner, text, judged))
         return found
 
-    def duplicate(self, threshold: float | None, keep_apart: Sequence[str]) -> Found | None:
+    def duplicate(self, threshold: float | None, policy: Policy) -> Found | None:
         """The candidate that `dedupe` would put the one asked text with. The model sees it as a."""
         same = self._contents.number(query := self._asked.texts[0])
         if same >= 0:
             score = self._rater.scores([(query, query)], self._stores)[0]
-            return Found(score, self._contents.rows(same).item(0), query, ())
+            return Found(score, self._contents.rows(same).item(0), query, Judgement("same"))
         (block,) = self._blocks()
         pairs, choose = [(b, a) for a, b in block.pairs], self._rater.reaching(threshold)
         fits = [
-            Found(score, self._contents.rows(number).item(0), text, flags)
-            for number, (text, _), (score, flags) in zip(
+            Found(score, self._contents.rows(number).item(0), text, judged)
+            for number, (text, _), (score, judged) in zip(
                 block.numbers, pairs, self._rater.verdicts(pairs, self._stores, choose), strict=True
             )
-            if flags is not None and not any(flag.kind in keep_apart for flag in flags)
+            if judged is not None and policy.merges(judged)
         ]
         return min(fits, key=lambda own: (-own.score, own.row), default=None)

@@ -1,13 +1,14 @@
-"""Near copies of real sentences, model-labelled by the teacher as the same or as changed.
+"""Near copies of real sentences, labelled as the same or as changed.
 
-Some are real rewrites. The others have a word replaced or a phrase left out.
+People made some of them. In the others, a rule replaced a word or left a phrase out.
 """
 
 import random
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from rapidfuzz.fuzz import token_sort_ratio
@@ -18,14 +19,28 @@ from pairlens._lexicon.frequency import load_frequencies
 from pairlens._lexicon.vectors import UNIT, default_vectors
 from pairlens._lexicon.wordnet import VERB, base_form, commonness, load_dictionary
 from pairlens._text.analysis import WORDNET_PARTS, Tag
-from scripts.building.training_data import rewriting, teacher
+from scripts.building.training_data import rewriting
 from scripts.building.training_data.made_pairs import other_sentences, rewritten
-from scripts.building.training_data.neighbours import neighbours
-from scripts.corpora.datasets import benchmark, json_pairs, json_rows, plain, sentences_of
+from scripts.corpora.datasets import (
+    Labelled,
+    benchmark,
+    free_stsb,
+    json_pairs,
+    json_rows,
+    paws,
+    plain,
+    sentences_of,
+)
 
 Pair = tuple[str, str]
 Kin = Callable[[str, int], list[str]]  # from a lemma and its part of speech
 _OPTIONAL = "amod advmod obl nmod advcl compound acl acl:relcl conj parataxis discourse appos"
+
+
+class Edit(NamedTuple):
+    a: str
+    b: str
+    is_change: bool  # of meaning
 
 
 @cache
@@ -90,12 +105,9 @@ def _named(found: Sequence[int]) -> list[str]:
 
 
 def synonyms(lemma: str, part: int) -> list[str]:
-    own = senses(lemma, part)
-    return _named(own[:1] * 2 + own[:4])
-
-
-def phrases(lemma: str, part: int) -> list[str]:
-    return [name for name in synonyms(lemma, part) if "_" in name]
+    """Those whose commonest sense is its own commonest."""
+    first = senses(lemma, part)[:1]
+    return [name for name in _named(first) if senses(name, part)[:1] == first]
 
 
 def relatives(lemma: str, part: int) -> list[str]:
@@ -131,9 +143,11 @@ def _vectors(part: int) -> tuple[list[str], np.ndarray]:
 
 @cache
 def near_vectors(lemma: str, part: int) -> list[str]:
+    """Words that are used as it is, though they share no sense with it."""
     words, table = _vectors(part)
     order = np.argsort(-table @ default_vectors().embed([lemma]).directions[0], kind="stable")
-    return [words[i] for i in [*order[:5], *order[:10]]]
+    own = set(senses(lemma, part))
+    return [words[i] for i in order[:10] if own.isdisjoint(senses(words[i], part))]
 
 
 def any_word(lemma: str, part: int) -> list[str]:
@@ -176,47 +190,50 @@ def shortened(text: AnalysedText, draw: random.Random) -> str | None:
     return rest if 2 * len(rest) > len(text.text) else None
 
 
-def real_rewrites(draw: random.Random) -> dict[str, list[Pair]]:
-    """Near copies that people wrote."""
-
-    def near(pairs: Sequence[Pair], count: int, least: int = 62) -> list[Pair]:
-        fit = [(a, b) for a, b in pairs if len(a + b) < 330 and a != b]
-        fit = [(a, b) for a, b in fit if token_sort_ratio(a.lower(), b.lower()) >= least]
-        return draw.sample(fit, min(count, len(fit)))
-
-    premises, labels = json_pairs("mnli", "train")
-    entailed = [pair for pair, y in zip(premises, labels, strict=True) if y == "entailment"]
-    found = {
-        "onestop": near(json_pairs("onestop", "train").X, 2000),
-        "wikisplit": near(json_pairs("wikisplit", "tune").X, 600),
-        "mqr": near(json_pairs("mqr", "dev").X, 2111, 50),
-        "mnli": near(entailed, 3000, 58) + near(sorted(set(premises) - set(entailed)), 1000),
-    }
-    for name in ("banking77", "clinc150"):
-        texts = sorted({row["text"] for row in json_rows(name, "train") if len(row["text"]) < 110})
-        found[name] = near(neighbours(texts, 3000, draw), 2400, 50)
-    return found
+def _near(pairs: Iterable[Pair], least: int = 62) -> list[Pair]:
+    """The near copies among some pairs."""
+    fit = [(a, b) for a, b in pairs if len(a + b) < 500 and a != b]
+    return [(a, b) for a, b in fit if token_sort_ratio(a.lower(), b.lower()) >= least]
 
 
-def taught() -> dict[str, list[tuple[str, str, float]]]:
-    """By source: pairs, each with the teacher's probability that the two mean the same."""
-    draw, copies = random.Random(0), [(text, text) for text in sentences()]
-    counts = {
-        synonyms: 6000,
-        phrases: 1200,
-        near_vectors: 6000,
-        relatives: 2000,
-        sisters: 1500,
-        any_word: 400,
-    }
-    rules = {kin.__name__: (replacing(kin), count) for kin, count in counts.items()}
-    rules |= {"shortened": (shortened, 4500), "antonym": (rewriting.antonym, 600)}
-    sources = {
-        name: [(a, b) for a, b, _ in rewritten(rule, copies, count, draw)]
-        for name, (rule, count) in rules.items()
-    }
-    sources["shortened"] = [(b, a) for a, b in sources["shortened"]]  # the way that mostly fails
+def _by_label(data: Labelled, changes: Mapping[Any, bool]) -> list[Edit]:
+    """The near copies whose label is listed, with whether that label means a change."""
+    return [
+        Edit(*pair, is_change)
+        for label, is_change in changes.items()
+        for pair in _near(data.take(data.y == label).X)
+    ]
+
+
+def edits_by_people() -> dict[str, list[Edit]]:
+    """By source. Their labels come from what the editors meant, or from people who judged them."""
+    premises = json_pairs("wiki-nli", "train")
+    is_edit = [row["source"] == "edit_premise" for row in json_rows("wiki-nli", "train")]
+    wiki = _by_label(
+        premises.take(is_edit), {"entailment": False, "neutral": True, "contradiction": True}
+    )
+    X, scores = free_stsb()
+    grades = np.where(scores >= 4.6, "same", np.where(scores <= 3, "changed", ""))
     return {
-        name: [(*pair, p) for pair, p in zip(pairs, teacher.sameness(pairs).tolist(), strict=True)]
-        for name, pairs in (sources | real_rewrites(draw)).items()
+        "iterater": _by_label(
+            json_pairs("iterater", "train"), {"fluency": False, "meaning-changed": True}
+        ),
+        # What follows from a sentence and is much shorter has left something out.
+        "wiki-nli": [own for own in wiki if own.is_change or len(own.b) > 0.95 * len(own.a)],
+        "paws": _by_label(paws("train"), {1: False, 0: True}),
+        "stsb": _by_label(Labelled(X, grades), {"same": False, "changed": True}),
+        "mqr": [Edit(*pair, False) for pair in _near(json_pairs("mqr", "dev").X)],
+        "onestop": [Edit(*pair, False) for pair in _near(json_pairs("onestop", "train").X, 75)],
+    }
+
+
+def edits_of_one_word() -> dict[str, list[Edit]]:
+    """By the rule that made them, which also gives their label."""
+    draw, copies = random.Random(0), [(text, text) for text in sentences()]
+    counts = {synonyms: 3000, near_vectors: 2500, relatives: 1000, sisters: 1500, any_word: 600}
+    rules = {kin.__name__: (replacing(kin), count) for kin, count in counts.items()}
+    rules |= {"shortened": (shortened, 1500), "antonym": (rewriting.antonym, 500)}
+    return {
+        name: [Edit(a, b, name != "synonyms") for a, b, _ in rewritten(rule, copies, count, draw)]
+        for name, (rule, count) in rules.items()
     }

@@ -1,4 +1,4 @@
-"""Near copies labelled by the rule that made them, for edits that the teacher misjudges."""
+"""Near copies labelled by the rule that made them: asides, slips, names and conditions."""
 
 import random
 from collections import defaultdict
@@ -232,11 +232,11 @@ def restated(text: AnalysedText, draw: random.Random) -> str | None:
 
 #: Each rule, with how many pairs it makes for the edit model.
 HARMLESS = {
-    aside: 1800,
-    abbreviated: 700,
-    british: 200,
-    misspelt: 2000,
-    rewriting.passive: 500,
-    rewriting.reordered: 400,
+    aside: 1200,
+    abbreviated: 300,
+    british: 100,
+    misspelt: 1000,
+    rewriting.passive: 300,
+    rewriting.reordered: 200,
 }
-CHANGING = {lookalike: 1200, renamed: 1500, narrowed: 1800}
+CHANGING = {lookalike: 600, renamed: 800, narrowed: 1200}

@@ -1,0 +1,195 @@
+"""Reasons for two runs of pieces that changed places.
+
+One text has "A x B" and the other "B y A", where the *links* x and y are short, and may be empty.
+The rules use tags, not a parse, so each asks that its runs are plainly whole phrases.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pairlens._lexicon import small_words as small
+from pairlens._lexicon.inflections import PAST, WITH_ING
+from pairlens._lexicon.values import MOMENT
+from pairlens._meaning.pieces import IS_ORDERED, has, is_nominal, starts_clause
+from pairlens._meaning.reasons import LIST_ORDER, MOVED_PHRASE, NO_REASON, PASSIVE, POSSESSIVE
+from pairlens._runtime.compiling import step
+from pairlens._text.analysis import Tag
+
+LONGEST_LINK = 5  # pieces, as in "will have been paid by"
+
+
+class Order(NamedTuple):
+    """Where the first run, the link and the second run start in one text, and where they end."""
+
+    first: int
+    link: int
+    second: int
+    end: int
+
+
+@step
+def _is_noun_phrase(text: np.ndarray, start: int, end: int) -> bool:
+    """Without a quantifier or a negation, whose scope would change with its place."""
+    for k in range(start, end):
+        piece = text[k]
+        if has(piece, small.QUANTIFYING | small.DENYING | small.FOCUSING):
+            return False
+        is_modifier = piece["tag"] == Tag.ADJ or has(piece, small.DETERMINER)
+        joins = k > start and has(piece, small.OF | small.HYPHEN)
+        if not (is_nominal(piece) or (k < end - 1 and (is_modifier or joins))):
+            return False
+    return end > start
+
+
+@step
+def _opens_phrase(text: np.ndarray, k: int) -> bool:
+    """Whether nothing before this piece modifies it."""
+    before = text[k - 1]
+    if has(before, small.POSSESSIVE | small.OF | small.HYPHEN | small.QUANTIFYING | small.FOCUSING):
+        return False
+    is_modifier = before["tag"] == Tag.ADJ or (is_nominal(before) and before["tag"] != Tag.PRON)
+    return not is_modifier or before["starts_sentence"] or has(text[k], small.DETERMINER)
+
+
+@step
+def _closes_phrase(text: np.ndarray, end: int) -> bool:
+    """Whether nothing from `end` on belongs to the noun before it."""
+    after = text[end]
+    if has(after, small.POSSESSIVE | small.OF | small.HYPHEN | small.RELATIVE | small.THAT):
+        return False
+    return not is_nominal(after) or after["family"] == MOMENT or after["tag"] == Tag.PRON
+
+
+@step
+def _is_adjunct(text: np.ndarray, start: int, end: int) -> bool:
+    """Whether it is one preposition with its noun phrase, or a time such as "last week"."""
+    first = text[start]
+    if first["family"] == MOMENT or has(first, small.TIMING):
+        return end - start == 1 or (end - start == 2 and text[start + 1]["value"] >= 0)
+    is_preposition = first["tag"] == Tag.ADP or has(first, small.TO | small.FRONTING)
+    return is_preposition and not has(first, small.OF) and _is_noun_phrase(text, start + 1, end)
+
+
+@step
+def _may_front(text: np.ndarray, order: Order) -> bool:
+    """Whether the first run is an adjunct that bears on all the second, wherever it stands.
+
+    "On Monday he said that he would pay" is not "He said that he would pay on Monday".
+    """
+    first, verbs, is_denied, is_compound = text[order.first], 0, False, False
+    for k in range(order.second, order.end):
+        verbs += text[k]["tag"] == Tag.VERB
+        is_denied |= has(text[k], small.DENYING | small.FOCUSING)
+        is_compound |= has(text[k], small.SAYING | small.SUBORDINATING)
+        opens_clause = text[k + 1]["tag"] == Tag.VERB or text[k + 1]["tag"] == Tag.PRON
+        is_compound |= text[k]["tag"] == Tag.CCONJ and opens_clause and not has(first, small.IF)
+    if has(text[order.end - 1], small.DENYING | small.FOCUSING):  # "only if"
+        return False
+    if has(first, small.SUBORDINATING):
+        return not is_compound and (has(first, small.IF) or not is_denied)
+    is_phrase = has(first, small.FRONTING | small.TIMING) or first["family"] == MOMENT
+    has_verb = False
+    for k in range(order.first, order.link):
+        has_verb |= text[k]["tag"] == Tag.VERB
+    return is_phrase and verbs <= 1 and not (has_verb or is_compound or is_denied)
+
+
+@step
+def _is_passive(active: np.ndarray, passive: np.ndarray) -> bool:
+    """Whether two links are "pays" and "is paid by", or the like, in one tense."""
+    helpers = len(active) - 1
+    if helpers < 0 or len(passive) != helpers + 3 or not has(passive[-1], small.BY):
+        return False
+    verb, be, participle = active[-1], passive[-3], passive[-2]
+    is_same_verb = verb["key"] == participle["key"] or verb["folded"] == participle["folded"]
+    if not (is_same_verb and has(be, small.FORM_OF_BE)) or participle["inflection"] == WITH_ING:
+        return False
+    for k in range(helpers):
+        same_tense = has(active[k], small.PAST_TENSE) == has(passive[k], small.PAST_TENSE)
+        if not (has(active[k], small.AUXILIARY) and active[k]["key"] == passive[k]["key"]):
+            return False
+        if not same_tense:
+            return False
+    is_past = verb["inflection"] == PAST or verb["folded"] == participle["folded"]
+    return helpers > 0 or is_past == has(be, small.PAST_TENSE)
+
+
+@step
+def _is_list(text: np.ndarray, order: Order) -> bool:
+    """Whether the runs are the first and the last member of a list whose order says nothing."""
+    before, after, last = text[order.first - 1], text[order.end], text[order.second - 1]
+    if before["style"] & IS_ORDERED or has(before, small.AND_OR) or has(after, small.AND_OR):
+        return False
+    if not (has(last, small.AND_OR) and has(text[order.link], small.AND_OR | small.COMMA)):
+        return False
+    for k in range(order.link, order.second - 1):
+        if not (has(text[k], small.COMMA) or is_nominal(text[k])):
+            return False
+    are_single = order.link - order.first == 1 and order.end - order.second == 1
+    if are_single and text[order.first]["tag"] == Tag.ADJ and text[order.second]["tag"] == Tag.ADJ:
+        return before["tag"] != Tag.ADV and not has(before, small.DENYING)
+    return (
+        _is_noun_phrase(text, order.first, order.link)
+        and _is_noun_phrase(text, order.second, order.end)
+        and _opens_phrase(text, order.first)
+        and _closes_phrase(text, order.end)
+    )
+
+
+@step
+def _is_free_move(text: np.ndarray, order: Order) -> bool:
+    """For two runs with no link: whether the first may as well follow the second."""
+    before, first = text[order.first - 1], text[order.first]
+    if _is_adjunct(text, order.first, order.link) and _is_adjunct(text, order.second, order.end):
+        return first["folded"] != text[order.second]["folded"] and _closes_phrase(text, order.end)
+    if order.link - order.first > 1:
+        return False
+    if has(first, small.ENDS_IN_LY) and first["tag"] == Tag.ADV:  # "quickly close the door"
+        is_manner = not has(first, small.FOCUSING) and text[order.second]["tag"] == Tag.VERB
+        is_verb_alone = order.end - order.second == 1
+        is_whole = is_verb_alone or _is_noun_phrase(text, order.second + 1, order.end)
+        return is_manner and is_whole and before["tag"] != Tag.VERB
+    if not (_is_noun_phrase(text, order.second, order.end) and _closes_phrase(text, order.end)):
+        return False
+    if has(first, small.PARTICLE):  # "turn off the light"
+        return before["tag"] == Tag.VERB or before["starts_sentence"]
+    asks = has(before, small.ASKING) or (
+        order.first > 1 and has(text[order.first - 2], small.ASKING)
+    )
+    return asks and has(first, small.FORM_OF_BE)  # "where is it", and "tell me where it is"
+
+
+@step
+def exchange_reason(a: np.ndarray, here: Order, b: np.ndarray, there: Order) -> int:
+    """The reason why the runs of `a` may stand as in `b`. It is also asked the other way round."""
+    link, other_link = a[here.link : here.second], b[there.link : there.second]
+    if len(other_link) == 0 and (len(link) == 0 or (len(link) == 1 and has(link[0], small.COMMA))):
+        is_sentence = starts_clause(a, here.first) and has(
+            a[here.end], small.STOP | small.QUESTION_MARK | small.EDGE
+        )
+        if (is_sentence and _may_front(a, here)) or (len(link) == 0 and _is_free_move(a, here)):
+            return MOVED_PHRASE
+    if len(other_link) == 0:
+        return NO_REASON
+    is_same_link = len(link) == len(other_link)
+    for k in range(len(link) if is_same_link else 0):
+        is_same_link &= link[k]["written"] == other_link[k]["written"]
+    if is_same_link:
+        return LIST_ORDER if _is_list(a, here) else NO_REASON
+    are_nouns = _is_noun_phrase(a, here.first, here.link) and _is_noun_phrase(
+        a, here.second, here.end
+    )
+    if not (are_nouns and _closes_phrase(a, here.end)):
+        return NO_REASON
+    before = a[here.first - 1]
+    if len(link) == 0:  # "send Ann the file"
+        gives = has(before, small.GIVING) and len(other_link) == 1 and has(other_link[0], small.TO)
+        return MOVED_PHRASE if gives else NO_REASON
+    if not _opens_phrase(a, here.first):
+        return NO_REASON
+    if len(link) == 1 and has(link[0], small.POSSESSIVE) and has(other_link[0], small.OF):
+        repeats_article = len(other_link) == 2 and other_link[1]["folded"] == before["folded"]
+        return POSSESSIVE if len(other_link) == 1 or repeats_article else NO_REASON
+    is_subject = not has(before, small.DETERMINER) and before["tag"] != Tag.ADP
+    return PASSIVE if is_subject and _is_passive(link, other_link) else NO_REASON
