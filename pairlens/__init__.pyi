@@ -18,6 +18,7 @@ from .pipelines import Comparison as Comparison
 from .pipelines import DocumentDiff as DocumentDiff
 from .pipelines import Duplicates as Duplicates
 from .pipelines import Evaluation as Evaluation
+from .pipelines import Evidence as Evidence
 from .pipelines import Flag as Flag
 from .pipelines import Grades as Grades
 from .pipelines import Index as Index

@@ -14,7 +14,7 @@ from pairlens._models.cosines import METHODS, Cosine
 from pairlens._models.foreign import Foreign
 from pairlens._models.model import Model
 from pairlens._models.networks import Network, describe_network, rebuild_network
-from pairlens._models.predictor import Predictor, check_rules
+from pairlens._models.predictor import Predictor, check_passages, check_rules
 from pairlens._runtime.checks import require
 from pairlens._runtime.errors import InputError
 from pairlens._runtime.version import __version__
@@ -170,7 +170,8 @@ def _rebuild(manifest: Mapping[str, Any], folder: str, arrays: Arrays, locate: L
     if manifest["prior"] is not None:
         prior = _rebuild(manifest["prior"], f"{folder}prior/", arrays, locate)
     rules = check_rules(manifest["rules"], learnt.classes)
-    passages = manifest["passages"] is True and not isinstance(extractor, RecordExtractor)
+    passages = manifest["passages"] if not isinstance(extractor, RecordExtractor) else False
+    passages = check_passages(passages, learnt.classes, extractor)
     return Predictor.of(learnt, extractor, prior, rules, passages)
 
 

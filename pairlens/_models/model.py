@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from pairlens._models.evidence import Evidence
 from pairlens._models.references import best_references, has_choices, right_class
 from pairlens._models.signature import name_features
 from pairlens.ensemble._fitted import check_threshold, chosen_classes
@@ -50,6 +51,10 @@ class Model(ABC):
         """For a chunk of one pair: the usual value of an output, and what each part adds to it."""
         base = float(self.usual[output])
         return base, {self.method: self.score(batch, chunk).item(output) - base}
+
+    def find_evidence(self, batch: PairBatch, chunk: Chunk) -> list[Evidence]:
+        """For a chunk of one pair: each sentence of b, if the model judges those one by one."""
+        return []
 
     def signature(self) -> dict[str, Any]:
         """The settings that a result's signature names."""

@@ -3,14 +3,17 @@
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
+from pairlens._models import evidence
+from pairlens._models.evidence import Evidence
 from pairlens._models.model import Model
 from pairlens._models.passages import are_long, by_passages
 from pairlens._models.shapley import MOST_TRIALS, family_shares
 from pairlens._models.signature import name_features, name_recipe
+from pairlens._runtime.arrays import offsets_of
 from pairlens._runtime.errors import InputError, PairlensWarning
 from pairlens.ensemble._class_names import class_numbers
 from pairlens.ensemble._fitted import Ensemble, Inputs, Learnt, join
@@ -22,6 +25,8 @@ from pairlens.features._pairs import Chunk, Pair, chunks
 from pairlens.features._word_keys import difference_keys
 
 RULES = ("identical", "blank")
+#: How long texts are read: whole, sentence by sentence, or each sentence of b by its evidence.
+Passages = bool | Literal["evidence"]
 
 
 def inputs_of(
@@ -45,6 +50,18 @@ def check_rules(rules: Any, classes: np.ndarray | None) -> dict[str, Any]:
     return dict(zip(rules, classes[class_numbers(answers, classes)].tolist(), strict=True))
 
 
+def check_passages(passages: Any, classes: np.ndarray | None, reader: Reader | None) -> Passages:
+    """The setting, if it suits a model with these classes and this reader."""
+    if not isinstance(passages, str):
+        return bool(passages)
+    if passages != "evidence":
+        raise InputError(f"passages must be True, False or 'evidence', not {passages!r:.60}.")
+    evidence.entailment_column(classes)
+    if reader is None or reader.symmetric:
+        raise InputError("passages='evidence' needs texts, and cannot go with symmetric=True.")
+    return "evidence"
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Predictor(Model):
     """What the estimators and the command line both wrap, and what a model file holds."""
@@ -55,7 +72,7 @@ class Predictor(Model):
     background: Inputs  # a few training rows, against which a score is explained
     prior: Model | None
     rules: dict[str, Any] = field(default_factory=dict)  # the fixed answer for each of `RULES`
-    passages: bool = False  # whether long texts are scored sentence by sentence
+    passages: Passages = False
 
     @classmethod
     def of(
@@ -64,7 +81,7 @@ class Predictor(Model):
         reader: Extractor | None,
         prior: Model | None = None,
         rules: dict[str, Any] | None = None,
-        passages: bool = False,
+        passages: Passages = False,
     ) -> Self:
         """The model that feeds a fitted ensemble with the `reader`'s features."""
         parts: dict[str, Any] = learnt._asdict() | (
@@ -109,14 +126,50 @@ class Predictor(Model):
         return inputs_of(batch, table, chunk, self.ensemble.reads_keys, self.prior)
 
     def score(self, batch: PairBatch, chunk: Chunk) -> np.ndarray:
-        if self.passages and are_long(chunk).any():
-            whole = replace(self, passages=False)
-
-            def score(pairs: Sequence[Pair]) -> np.ndarray:
-                return np.concatenate([whole.chunk_outputs(part) for part in chunks(pairs)])
-
-            return self._ruled(by_passages(score, batch, chunk), batch)
+        if self._reads_by_evidence(batch, chunk):
+            return self._ruled(self._by_evidence(batch, chunk)[1], batch)
+        if self.passages is True and are_long(chunk).any():
+            return self._ruled(by_passages(self._whole_outputs, batch, chunk), batch)
         return self._ruled(self.ensemble.predict(self.inputs(batch, chunk)), batch)
+
+    def _whole_outputs(self, pairs: Sequence[Pair]) -> np.ndarray:
+        """The outputs for pairs that are not to be split any further."""
+        whole = replace(self, passages=False)
+        return np.concatenate([whole.chunk_outputs(part) for part in chunks(pairs)])
+
+    def _reads_by_evidence(self, batch: PairBatch, chunk: Chunk) -> bool:
+        if self.passages != "evidence":
+            return False
+        return bool(evidence.has_several_sentences(batch, chunk.pairs).any())
+
+    def _by_evidence(self, batch: PairBatch, chunk: Chunk) -> tuple[list[Pair], np.ndarray]:
+        """For each pair, the evidence and the sentence of b that decide it; and their outputs."""
+        parts = [[pair] for pair in chunk.pairs]
+        for row in np.flatnonzero(evidence.has_several_sentences(batch, chunk.pairs)).tolist():
+            parts[row] = [claim.pair for claim in evidence.claims_of(batch, row, chunk.pairs[row])]
+        claims = [pair for part in parts for pair in part]
+        outputs, column = self._whole_outputs(claims), evidence.entailment_column(self.classes)
+        labels, deciding = self.decide(outputs), offsets_of(list(map(len, parts)))[:-1]
+        for row, part in enumerate(parts):
+            if len(part) > 1:
+                own = slice(deciding[row], deciding[row] + len(part))
+                deciding[row] += evidence.deciding_claim(outputs[own], labels[own], column)
+        return [claims[number] for number in deciding], outputs[deciding]
+
+    def find_evidence(self, batch: PairBatch, chunk: Chunk) -> list[Evidence]:
+        if self.passages != "evidence" or batch.is_blank[0]:
+            return []
+        (pair,) = chunk.pairs
+        claims = evidence.claims_of(batch, 0, pair)
+        is_split = self._reads_by_evidence(batch, chunk)
+        outputs = self._whole_outputs([claim.pair for claim in claims] if is_split else [pair])
+        assert self.classes is not None
+        return [
+            evidence.as_evidence(claim, pair, label, row[self.classes == label].item())
+            for claim, label, row in zip(
+                claims, self.decide(outputs).tolist(), outputs, strict=True
+            )
+        ]
 
     def _ruled(self, outputs: np.ndarray, batch: PairBatch) -> np.ndarray:
         """Training gets these pairs nearly right, but not at every length. Blank goes last."""
@@ -179,6 +232,10 @@ class Predictor(Model):
     ) -> tuple[float, dict[str, float]]:
         """The Shapley values of the families, and what the last steps changed."""
         assert self.reader is not None
+        if self._reads_by_evidence(batch, chunk) and not batch.is_identical[0]:
+            whole, deciding = replace(self, passages=False), self._by_evidence(batch, chunk)[0]
+            chunk = Chunk(0, deciding)
+            return whole.explain(whole.analyse(chunk), chunk, output, most_trials)
         own = self.inputs(batch, chunk)
         base, shares = family_shares(
             lambda rows: self.ensemble.predict(rows)[:, output],
@@ -189,7 +246,7 @@ class Predictor(Model):
         learnt = self.ensemble.predict(own)
         ruled = self._ruled(learnt.copy(), batch)
         steps = {"rules": ruled - learnt}
-        if self.passages and are_long(chunk).any():
+        if self.passages and (are_long(chunk).any() or self.passages == "evidence"):
             steps["passages"] = self.score(batch, chunk) - ruled
         shares |= {name: own.item(output) for name, own in steps.items() if own.item(output)}
         return base, shares

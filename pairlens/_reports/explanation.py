@@ -102,6 +102,22 @@ def ranked_contributions(result: Result, most: int) -> list[tuple[str, float]]:
     ]
 
 
+def evidence_rows(result: Result) -> list[tuple[str, str, list[str]]]:
+    """For each sentence of b: its label, its words, and those of its evidence in a.
+
+    It is empty if that would only repeat the two texts.
+    """
+    rows = [
+        (
+            f"{own['label']} ({own['probability']:.2f})",
+            result["b"][slice(*own["span"])],
+            [result["a"][slice(*span)] for span in own["a_spans"]],
+        )
+        for own in result["evidence"]
+    ]
+    return [] if len(rows) == 1 and rows[0][2] == [result["a"].strip()] else rows
+
+
 def base_sentence(result: Result) -> str:
     """What the contributions are added to."""
     subject = "score" if "score" in result else f"probability of {result['label']}"

@@ -11,6 +11,7 @@ from pairlens._reports.pages import visible
 from pairlens._reports.terminal import grid_table
 
 _MARKS = {"flag": ("*{}*", "bold red"), "alone": ("[{}]", "yellow"), "near": ("~{}", "cyan")}
+_MOST_CLAIMS = 6
 _MOST_FLAGS, _MOST_FAMILIES, _TEXT_LINES, _BAR = 3, 5, 3, 8
 
 
@@ -59,6 +60,26 @@ def _texts(result: Result, width: int) -> Table:
     return table
 
 
+def _evidence(result: Result, width: int) -> list[RenderableType]:
+    """Of many sentences, those that do not follow come first."""
+    rows = explanation.evidence_rows(result)
+    hidden = len(rows) - _MOST_CLAIMS
+    if hidden > 0:
+        rows = sorted(rows, key=lambda row: row[0].lower().startswith("entailment"))[:_MOST_CLAIMS]
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold")
+    table.add_column(overflow="fold")
+    for label, claim, sentences in rows:
+        lines = [("b", Text.assemble((f"{visible(label)}: ", "bold"), visible(claim)))]
+        lines += [("a", Text(visible(sentence), "dim")) for sentence in sentences]
+        for side, line in lines:
+            line.truncate(_TEXT_LINES * max(width - 10, 20), overflow="ellipsis")
+            table.add_row(side, line)
+        table.add_row()
+    more = [Text(f"{hidden} more sentences: see --json or --html.")] if hidden > 0 else []
+    return [table, *more] if rows else []
+
+
 def _near_matches(result: Result, width: int) -> list[Text]:
     near = [link for link in result["alignment"] if link["reason"] != "same word"]
     near.sort(key=lambda link: link["reason"] == "lemma")
@@ -105,6 +126,8 @@ def drawing(result: Result, width: int) -> RenderableType:
     if "fields" in result:
         fields = grid_table(explanation.field_grid(result, max(width, 20)))
         return Group(headline, Text(), fields, Text(), *shares)
+    if evidence := _evidence(result, width):  # it says more than the differences of long texts
+        return Group(headline, Text(), *evidence, *shares)
     flags = [explanation.flag_sentence(flag) for flag in result["flags"]]
     if len(flags) > _MOST_FLAGS + 1:
         flags[_MOST_FLAGS:] = [f"{len(flags) - _MOST_FLAGS} more flags: see --json or --html."]

@@ -90,6 +90,7 @@ def _content(result: Result) -> dict[str, Any]:
         "grid": grid,
         "base": explanation.base_sentence(result),
         "ranked": ranked,
+        "evidence": explanation.evidence_rows(result),
         "meanings": {family: family_meaning(family, result) for family, _ in ranked},
         "largest": max(abs(value) for _, value in ranked) or 1,
     }

@@ -18,6 +18,8 @@ MEANINGS = {
     "inference": "whether b claims more or less than a",
     "intent": "whether the texts ask for the same thing",
     "strings": "how alike the texts are spelt",
+    "support": "whether a relates b's words as b does, and asserts them",
+    "claims": "which kinds of word b adds or replaces",
     "encoder": "how close a neural sentence encoder finds them",
     "answer": "whether the answer gives the reference, and stands by it",
     # These are not families of features, but they get a share of the score too.

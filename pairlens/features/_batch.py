@@ -24,6 +24,7 @@ from pairlens._text.tokenizer import code_points
 from pairlens.features._aligner import Alignment, Settings, align
 from pairlens.features._cosines import best_cosines, word_cosines
 from pairlens.features._overlap import ngram_counts
+from pairlens.features._scopes import Scopes, read_scopes
 from pairlens.features._words import Words, count_per_text, words_of
 
 Part = TypeVar("Part")
@@ -170,6 +171,18 @@ class PairBatch:
         """Of `pairs`. It always reads the default vectors, as its model was trained on those."""
         vectors = self.vectors if isinstance(self.source, PieceVectors) else None
         return find_differences(self.texts, self.unphrased, self.pairs, vectors)
+
+    @_part
+    def term_spans(self) -> np.ndarray:
+        """For each pair, the slots of `differences.sides` where a starts and ends, then b's."""
+        sides = self.differences.sides
+        a = 2 * np.arange(len(self.pairs)) + sides.turned
+        return sides.offsets[np.column_stack([a, a + 1, a ^ 1, (a ^ 1) + 1])]
+
+    @_part
+    def scopes(self) -> Scopes:
+        """For each row of `words`: its sentence, and the denials and the like that it is under."""
+        return read_scopes(self.analysis, self.words)
 
     @_part
     def sentence_counts(self) -> np.ndarray:

@@ -22,7 +22,7 @@ SUCCESSORS = dict.fromkeys(("negation", "contrast", "facts", "roles"), "differen
 
 FAMILIES: dict[str, Family] = {
     name: import_module(f"pairlens.features._families.{name}").FAMILY
-    for name in (*_FULL.split(), "encoder", "answer")
+    for name in (*_FULL.split(), "support", "claims", "encoder", "answer")
 }
 COLUMNS = {column.name: column for family in FAMILIES.values() for column in family.columns}
 FAMILY_OF = {column.name: family for family in FAMILIES.values() for column in family.columns}

@@ -10,6 +10,7 @@ from ._estimators import SimilarityRegressor as SimilarityRegressor
 from ._evaluation.evaluating import evaluate as evaluate
 from ._evaluation.result import Evaluation as Evaluation
 from ._explanation.comparison import Comparison as Comparison
+from ._explanation.comparison import Evidence as Evidence
 from ._explanation.comparison import Flag as Flag
 from ._explanation.comparison import Link as Link
 from ._explanation.comparison import Reason as Reason

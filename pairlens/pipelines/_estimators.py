@@ -9,9 +9,10 @@ import numpy as np
 from sklearn.base import ClassifierMixin, RegressorMixin
 
 from pairlens._models.description import pack_model, unpack_model
+from pairlens._models.evidence import with_evidence_only
 from pairlens._models.loading import as_model
 from pairlens._models.model import Model
-from pairlens._models.predictor import Predictor, check_rules, inputs_of
+from pairlens._models.predictor import Passages, Predictor, check_passages, check_rules, inputs_of
 from pairlens._pickling import public
 from pairlens._runtime.errors import InputError
 from pairlens._runtime.field_names import Fields
@@ -77,7 +78,7 @@ class PairEstimator(BaseEnsemble):
         member_params: dict[str, Any] | None = None,
         prior: Any = None,
         rules: Mapping[str, Any] | None = None,
-        passages: bool = False,
+        passages: Passages = False,
         symmetric: bool = False,
         analyzer: str = "builtin",
         vectors: VectorsPath = None,
@@ -123,11 +124,14 @@ class PairEstimator(BaseEnsemble):
         rows, names = checked_rows(X, extractor, prior)
         labels = self._labels(y, len(rows), sample_weight, groups, fewest=2)
         rules = check_rules(self.rules, labels.classes)
+        passages = check_passages(self.passages, labels.classes, extractor)
+        if extractor and passages == "evidence":
+            rows = with_evidence_only(rows, extractor, self.n_jobs)
         inputs = extract_inputs(rows, extractor, plan.reads_keys, prior, self.n_jobs)
         self._learn(plan, inputs, labels, names)
         if isinstance(extractor, RecordExtractor):
             extractor = extractor.with_precedents(rows, matching_rows(labels))
-        return self._adopt(Predictor.of(self._learnt, extractor, prior, rules, bool(self.passages)))
+        return self._adopt(Predictor.of(self._learnt, extractor, prior, rules, passages))
 
     def predict(self, X: Any) -> np.ndarray:
         """One score or label for each row of `X`."""
@@ -296,8 +300,10 @@ class PairClassifier(ClassifierMixin, PairEstimator):
         and a saved file carries it inside.
     rules : dict, optional
         Fixed answers for two "identical" texts and for a pair with a "blank" one.
-    passages : bool, default=False
-        Score texts of over 1,000 characters sentence by sentence, which takes linear time.
+    passages : bool or "evidence", default=False
+        True scores texts of over 1,000 characters sentence by sentence, which takes linear time.
+        "evidence" judges each sentence of b against the few sentences of a that bear on it, and
+        needs a class named "entailment".
     symmetric : bool, default=False
         Put each pair in a canonical order first, so that swapping its texts changes nothing.
     analyzer : str, default="builtin"
@@ -349,7 +355,7 @@ class PairClassifier(ClassifierMixin, PairEstimator):
         member_params: dict[str, Any] | None = None,
         prior: Any = None,
         rules: Mapping[str, Any] | None = None,
-        passages: bool = False,
+        passages: Passages = False,
         symmetric: bool = False,
         analyzer: str = "builtin",
         vectors: VectorsPath = None,

@@ -21,6 +21,7 @@ def _rehearsal() -> None:
     difference_keys(batch)
     for name in ("similarity", "entailment"):
         as_model(name).outputs(REHEARSAL.pairs)
+    as_model("entailment").outputs([("It rains. We stay in.", "We stay in.")])
     dot_products(np.zeros((1, 1), np.int8), np.zeros((1, 1), np.int8), np.zeros(1, np.int64))
     tile = np.zeros((1, 1, TILE))
     SupportVectors(tile.astype(np.float32), tile, np.zeros(1), np.ones(3)).evaluate(

@@ -12,7 +12,7 @@ MARK = "<!-- The rest is written by `python -m scripts.release.document_features
 
 def page() -> str:
     """The page as it should be."""
-    grids = features_page(catalogue("full,answer")).grids
+    grids = features_page(catalogue("full,support,claims,answer")).grids
     tables = "".join(f"\n### {grid.title}\n\n{markdown(grid)}" for grid in grids)
     return PAGE.read_text("utf-8").partition(MARK)[0] + MARK + tables
 

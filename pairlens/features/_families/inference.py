@@ -7,69 +7,119 @@ Dropping a modifier, or using a more general word, makes a weaker claim. Under a
 import numpy as np
 
 from pairlens._lexicon.closed_classes import NEGATION, QUANTIFIER, meaning
-from pairlens._meaning.sides import Sides
-from pairlens.features._batch import Column, Family, PairBatch, ratio, squashed
+from pairlens._runtime.compiling import kernel, step
+from pairlens.features._batch import Column, Family, PairBatch
 
 _STRONG, _WEAK = meaning(QUANTIFIER, "all", "only", "most"), meaning(QUANTIFIER, "some")
+_LEAST_SYNONYMY = 0.3
 
 
-def _best_sentence(sides: Sides, is_a: np.ndarray, partner: np.ndarray) -> np.ndarray:
-    """Three columns, for the sentence of a that holds the most of b."""
-    pair, n_pairs = sides.side // 2, len(sides.turned)
-    starts = (np.diff(sides.terms["sentence"], prepend=-1) != 0) | (
-        np.diff(sides.side, prepend=-1) != 0
-    )
-    sentence, owner = np.cumsum(starts) - 1, pair[starts]
-    held = np.bincount(sentence, sides.weight[partner] * (is_a & (partner >= 0)), len(owner))
-    order = np.lexsort((~is_a[starts], -held, owner))
-    best = np.full(n_pairs, -1)
-    best[owner[order[::-1]]] = order[::-1]
-    within = is_a & (sentence == best[pair])
+@step
+def _partner(links: np.ndarray, slot: int) -> int:
+    """The term's equal in the other text, or else a relative in its place, or else -1."""
+    link = links[slot]
+    if link["mate"] >= 0 or link["rival"] < 0:
+        return link["mate"]
+    is_kind = link["steps_up"] > 0 or links[link["rival"]]["steps_up"] > 0
+    if is_kind or link["synonymy"] > _LEAST_SYNONYMY or link["shares_root"]:
+        return link["rival"]
+    return -1
 
-    def summed(values: np.ndarray) -> np.ndarray:
-        return np.bincount(pair, values, n_pairs)
 
-    is_negation, linked = sides.group == NEGATION, within & (partner >= 0)
-    return np.column_stack(
-        [
-            np.minimum(
-                ratio(summed(sides.weight[partner] * linked), summed(sides.weight * ~is_a)), 1
-            ),
-            ratio(summed(sides.weight * linked), summed(sides.weight * within)),
-            (summed(is_negation & within) > 0) != (summed(is_negation & ~is_a) > 0),
-        ]
-    )
+@step
+def _has_negation(terms: np.ndarray, first: int, last: int) -> bool:
+    found = False
+    for slot in range(first, last):
+        found |= terms[slot]["group"] == NEGATION
+    return found
+
+
+@step
+def _best_sentence(
+    terms: np.ndarray, links: np.ndarray, weight: np.ndarray, a: int, a_end: int
+) -> tuple[int, int, float]:
+    """The slots of the sentence of a that holds the most of b, and the weight that it holds."""
+    best_first, best_last, most = a, a, -1.0
+    first, held = a, 0.0
+    for slot in range(a, a_end):
+        partner = _partner(links, slot)
+        if partner >= 0:
+            held += weight[partner]
+        if slot + 1 == a_end or terms[slot + 1]["sentence"] != terms[slot]["sentence"]:
+            if held > most:
+                best_first, best_last, most = first, slot + 1, held
+            first, held = slot + 1, 0.0
+    return best_first, best_last, max(most, 0.0)
+
+
+@kernel
+def _inference(
+    terms: np.ndarray,
+    links: np.ndarray,
+    places: np.ndarray,
+    bounds: np.ndarray,
+    weight: np.ndarray,
+    is_content: np.ndarray,
+    differs: np.ndarray,
+    probability: np.ndarray,
+) -> np.ndarray:
+    """`bounds` has for each pair the slots where a starts and ends, then those of b."""
+    table = np.zeros((len(bounds), 10))
+    for pair in range(len(bounds)):
+        a, a_end, b, b_end = bounds[pair]
+        weaker = stronger = unmated = downward = new = added = weight_of_b = 0.0
+        generalises = hedges = False
+        for slot in range(min(a, b), max(a_end, b_end)):
+            link, is_b, is_downward = links[slot], b <= slot < b_end, places[slot]["is_downward"]
+            # A term that only one text has, or a more specific one, makes its own text stronger.
+            narrows = link["rival"] < 0 or link["steps_up"] > 0
+            if narrows and differs[slot] and is_content[slot]:
+                if is_b == is_downward:
+                    weaker += probability[slot]
+                else:
+                    stronger += probability[slot]
+            if link["mate"] < 0:
+                unmated += 1
+                downward += is_downward
+            if not is_b:
+                continue
+            weight_of_b += weight[slot]
+            if terms[slot]["group"] == QUANTIFIER and differs[slot]:
+                generalises |= terms[slot]["meanings"] & _STRONG != 0
+                hedges |= terms[slot]["meanings"] & _WEAK != 0
+            if is_content[slot] and _partner(links, slot) < 0:
+                new += 1 - max(link["cosine"], 0.0)
+                added += link["rival"] < 0
+
+        first, last, held = _best_sentence(terms, links, weight, a, a_end)
+        whole = linked = 0.0
+        for slot in range(first, last):
+            whole += weight[slot]
+            if _partner(links, slot) >= 0:
+                linked += weight[slot]
+
+        row = table[pair]
+        row[0], row[1] = weaker / (weaker + 2), stronger / (stronger + 2)
+        row[2] = downward / max(unmated, 1.0)
+        row[3], row[4] = generalises, hedges
+        row[5], row[6] = new / (new + 2), added / (added + 2)
+        row[7] = min(held / max(weight_of_b, 1e-9), 1.0)
+        row[8] = linked / max(whole, 1e-9)
+        row[9] = _has_negation(terms, first, last) != _has_negation(terms, b, b_end)
+    return table
 
 
 def _compute(batch: PairBatch) -> np.ndarray:
-    found = batch.differences
-    sides, links, rival = found.sides, found.sides.links, found.sides.rival
-    is_a = sides.side % 2 == sides.turned[sides.side // 2]
-    # A term that only one text has, or a more specific one, makes its own text the stronger.
-    narrows = sides.differs & sides.is_content & np.where(rival < 0, True, links["steps_up"] > 0)
-    strengthens_a = is_a != sides.places["is_downward"]
-    points = (found.probability * narrows * way for way in (strengthens_a, ~strengthens_a))
-    is_lone_quantifier = (sides.group == QUANTIFIER) & sides.differs & ~is_a
-    is_related = (links["synonymy"] > 0.3) | (links["steps_up"] > 0) | links["shares_root"]
-    is_related |= (rival >= 0) & (links["steps_up"][rival] > 0)
-    partner = np.where(sides.mate >= 0, sides.mate, np.where(is_related, rival, -1))
-    is_new = ~is_a & (partner < 0) & sides.is_content
-
-    def summed(values: np.ndarray) -> np.ndarray:
-        return sides.sums(values).sum(axis=1)
-
-    return np.column_stack(
-        [
-            *(squashed(summed(own)) for own in points),
-            ratio(summed(sides.places["is_downward"] & (sides.mate < 0)), summed(sides.mate < 0)),
-            *(
-                summed(is_lone_quantifier & (sides.terms["meanings"] & m != 0)) > 0
-                for m in (_STRONG, _WEAK)
-            ),
-            squashed(summed(is_new * (1 - np.maximum(links["cosine"], 0)))),
-            squashed(summed(is_new & (rival < 0))),
-            _best_sentence(sides, is_a, partner),
-        ]
+    sides = batch.differences.sides
+    return _inference(
+        sides.terms,
+        sides.links,
+        sides.places,
+        batch.term_spans,
+        sides.weight.astype(np.float64),
+        sides.is_content,
+        sides.differs,
+        batch.differences.probability.astype(np.float64),
     )
 
 

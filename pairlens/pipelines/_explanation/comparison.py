@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from pairlens._meaning.flags import Flag, Judgement, Reason
+from pairlens._models.evidence import Evidence as Evidence
 from pairlens._models.loading import SHIPPED, as_model, is_shipped
 from pairlens._models.model import Model
 from pairlens._runtime.errors import InputError, TextTooLongError
@@ -48,6 +49,9 @@ class Comparison:
         The pairs of words that the features treat as counterparts.
     unmatched : dict
         For "a" and for "b", each content `Word` that has no counterpart.
+    evidence : list of Evidence
+        With `entailment`: for each sentence of b, its `span`, its `label` with that label's
+        `probability`, and the `a_spans` that it was judged by. It is empty for other models.
     base : float
         The model's usual output.
     contributions : dict
@@ -81,6 +85,10 @@ class Comparison:
     @cached_property
     def fields(self) -> list[dict[str, Any]]:
         return field_rows(self._reader, self._chunk.pairs[0])
+
+    @cached_property
+    def evidence(self) -> list[Evidence]:
+        return self._model.find_evidence(self._batch, self._chunk)
 
     @cached_property
     def alignment(self) -> list[Link]:
@@ -146,6 +154,7 @@ class Comparison:
             "reasons": [asdict(reason) for reason in self.reasons],
             "alignment": [asdict(link) for link in self.alignment],
             "unmatched": {side: list(map(asdict, words)) for side, words in self.unmatched.items()},
+            "evidence": [asdict(own) for own in self.evidence],
             "a": self.a,
             "b": self.b,
         }
