@@ -106,6 +106,8 @@ def match(
         )
     write_matches(found, asked, known, output, raw=raw)
     console.note(f"Queries with a match: {sum(map(bool, found)):,} of {len(found):,}.")
+    if fields and (count := sum(own[0].verdict == "unsure" for own in found if own)):
+        console.note(f"Best matches to review, whose verdict is unsure: {count:,}.")
 
 
 def dedupe(

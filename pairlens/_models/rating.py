@@ -13,16 +13,16 @@ from pairlens._models.cosines import Cosine
 from pairlens._models.foreign import Foreign
 from pairlens._models.loading import as_model
 from pairlens._models.model import Model
-from pairlens._runtime.errors import InputError, InputTypeError
+from pairlens._runtime.errors import InputError, InputTypeError, PairlensError
 from pairlens._runtime.parallel import ordered_map, worker_count
 from pairlens._text.stored import Store, StoredAnalyzer
 from pairlens.ensemble._class_names import spelling, yes_label
-from pairlens.features._batch import PairBatch
 from pairlens.features._extractor import Extractor
 from pairlens.features._judging import judge, judge_rows
 from pairlens.features._pairs import Chunk, Pair, chunks
+from pairlens.features._records.verdicts import judge_records
 
-#: For a pair on which the model alone decides, as it does on records.
+#: For a pair on which the model alone decides.
 NOT_JUDGED = Judgement("same")
 #: Given a chunk and its scores, says which of its pairs matter.
 Choice = Callable[[Chunk, np.ndarray], np.ndarray]
@@ -161,16 +161,24 @@ class Rater:
             unsure = "keep" if kinds and is_ours else "merge"
         return Policy(kinds, merges_unsure=unsure == "merge")
 
-    def _judge(self, chunk: Chunk, rows: Sequence[int], batch: PairBatch) -> list[Judgement]:
-        """Some of a chunk's pairs."""
-        if self.reader.fields:
-            return [NOT_JUDGED] * len(rows)
-        return judge_rows(batch, rows, [chunk.pairs[row] for row in rows], self.reader)
+    def judgements(
+        self, pairs: Sequence[Pair], scores: np.ndarray | None = None
+    ) -> list[Judgement]:
+        """Records are judged by their `scores` too. Without those, they are taken to match."""
+        if not self.reader.fields:
+            return self._map(lambda chunk: judge(chunk.pairs, self.reader), pairs, [])
+        if scores is None or not pairs:
+            return judge_records(self.reader, pairs, [True] * len(pairs))
+        if isinstance(self.model, Foreign) and self.model.classes is None:  # it has no threshold
+            return [Judgement("unsure")] * len(pairs)
+        accepted = self.reaching(self.threshold(None))(Chunk(0, pairs), scores)
+        return judge_records(self.reader, pairs, accepted.tolist())
 
-    def judgements(self, pairs: Sequence[Pair]) -> list[Judgement]:
-        if self.reader.fields:
-            return [NOT_JUDGED] * len(pairs)
-        return self._map(lambda chunk: judge(chunk.pairs, self.reader), pairs, [])
+    def holds_copies(self, texts: Sequence[str], policy: Policy) -> list[bool]:
+        """Whether even an exact copy is left for review, as of a record that has only a price."""
+        if not self.reader.fields:
+            return [False] * len(texts)
+        return list(map(policy.holds, self.judgements([(text, text) for text in texts])))
 
     def scores(self, pairs: Sequence[Pair], stores: Sequence[Store]) -> list[float]:
         def work(chunk: Chunk) -> list[float]:
@@ -179,17 +187,30 @@ class Rater:
         return self._map(work, pairs, stores)
 
     def verdicts(
-        self, pairs: Sequence[Pair], stores: Sequence[Store], choose: Choice, *, ask: bool = True
+        self,
+        pairs: Sequence[Pair],
+        stores: Sequence[Store],
+        choose: Choice,
+        *,
+        ask: bool = True,
+        chooses_matches: bool = True,
     ) -> list[tuple[float, Judgement | None]]:
         """Each pair's score; and if it is chosen its judgement, or else None.
 
-        Without `ask`, the judge is not asked, and a chosen pair gets NOT_JUDGED.
+        Without `ask`, the judge is not asked, and a chosen pair gets NOT_JUDGED. Without
+        `chooses_matches`, it is the model's own threshold that says which records match.
         """
 
         def work(chunk: Chunk) -> list[tuple[float, Judgement | None]]:
             scores = self.model.score(batch := self.model.analyse(chunk), chunk)[:, self._column]
             rows = np.flatnonzero(choose(chunk, scores)).tolist()
-            found = self._judge(chunk, rows, batch) if ask else [NOT_JUDGED] * len(rows)
+            chosen = [chunk.pairs[row] for row in rows]
+            if not ask:
+                found = [NOT_JUDGED] * len(rows)
+            elif self.reader.fields:
+                found = self.judgements(chosen, None if chooses_matches else scores[rows])
+            else:
+                found = judge_rows(batch, rows, chosen, self.reader)
             by_row = dict(zip(rows, found, strict=True))
             return [(score, by_row.get(row)) for row, score in enumerate(scores.tolist())]
 
@@ -202,3 +223,12 @@ class Rater:
         pieces = [replace(chunk, analyzers=analyzers) for chunk in chunks(pairs)]
         parts = ordered_map(work, pieces, self.n_jobs if pieces[1:] else None)
         return [result for part in parts for result in part]
+
+
+def record_judgements(model: Model, pairs: Sequence[Pair], outputs: np.ndarray) -> list[Judgement]:
+    """For pairs of records that have been scored. The verdict is empty if no class means yes."""
+    try:
+        rater = Rater(model, None)
+    except PairlensError:
+        return [Judgement("")] * len(pairs)
+    return rater.judgements(pairs, outputs[:, rater._column])

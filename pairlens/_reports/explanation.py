@@ -39,6 +39,12 @@ _VERDICTS = {
     "unsure": "Verdict: unsure. Some differences are not shown to be harmless.",
     "different": "Verdict: different.",
 }
+_RECORD_VERDICTS = {
+    "same": "Verdict: same.",
+    "unsure": "Verdict: unsure. The records share less than any of the model's training matches.",
+    "different": "Verdict: different.",
+    None: "",
+}
 
 
 def headline(result: Result) -> str:
@@ -74,6 +80,10 @@ def flag_sentence(flag: Mapping[str, Any]) -> str:
 
 
 def verdict_sentence(result: Result) -> str:
+    if "fields" in result:
+        if result["doubts"]:
+            return "Verdict: unsure. The model's training matches did not disagree like this."
+        return _RECORD_VERDICTS[result["verdict"]]
     if not (result["flags"] or result["doubts"] or result["reasons"]):
         return "Verdict: same. The texts are identical."
     is_unrelated = result["verdict"] == "different" and not result["flags"]

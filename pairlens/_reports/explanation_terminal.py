@@ -125,7 +125,9 @@ def drawing(result: Result, width: int) -> RenderableType:
     shares = Text(visible(explanation.base_sentence(result))), _bars(result, width)
     if "fields" in result:
         fields = grid_table(explanation.field_grid(result, max(width, 20)))
-        return Group(headline, Text(), fields, Text(), *shares)
+        verdict = Text(explanation.verdict_sentence(result), "bold")
+        doubts = _listed("? In doubt", result, "doubts", width, "yellow")
+        return Group(headline, Text(), fields, Text(), verdict, *doubts, *shares)
     if evidence := _evidence(result, width):  # it says more than the differences of long texts
         return Group(headline, Text(), *evidence, *shares)
     flags = [explanation.flag_sentence(flag) for flag in result["flags"]]

@@ -84,7 +84,7 @@ def _content(result: Result) -> dict[str, Any]:
         "result": result,
         "headline": explanation.headline(result),
         "flags": [explanation.flag_sentence(flag) for flag in result["flags"]],
-        "verdict": None if grid else explanation.verdict_sentence(result),
+        "verdict": explanation.verdict_sentence(result),
         "doubts": [*map(explanation.difference_words, result["doubts"])],
         "reasons": [*map(explanation.difference_words, result["reasons"])],
         "grid": grid,

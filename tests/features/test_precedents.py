@@ -1,20 +1,22 @@
 import pickle
 import random
 
+import numpy as np
 import pytest
 
 import pairlens
 from pairlens._models.loading import as_model
 from pairlens.features._records import SEPARATOR
 from pairlens.features._records.agreement import NOT, PARTLY, WHOLLY, agreements
-from pairlens.features._records.extractor import unsure_records
 from pairlens.features._records.precedents import Precedents
+from pairlens.features._records.verdicts import judge_records
 from scripts.benchmarks.made_records import labelled_pairs, labelled_people, people, twin
 
 
 def unsure(model, pairs):
     reader = as_model(model).reader
-    return unsure_records(reader, reader.pairs(pairs))
+    judged = judge_records(reader, reader.pairs(pairs), [True] * len(pairs))
+    return np.array([own.verdict == "unsure" for own in judged])
 
 
 @pytest.fixture(scope="module")
@@ -85,9 +87,10 @@ def test_what_the_matches_often_did_is_not_unsure_but_one_slip_is_no_precedent()
         return [(f"n{n}{SEPARATOR}Leeds", f"n{n}{SEPARATOR}York") for n in range(count)]
 
     stayed, kinds = [(f"n{n}{SEPARATOR}Leeds",) * 2 for n in range(100)], ["code", "name"]
-    for count, is_unsure in ((1, True), (10, False)):
+    grades = agreements(*moved(1)[0], kinds)
+    for count, doubted in ((1, [1]), (10, [])):
         matches = stayed + moved(count)
-        assert Precedents.learn(matches, matches, kinds).unsure(moved(1), kinds) == [is_unsure]
+        assert Precedents.learn(matches, matches, kinds).exceeded(grades) == doubted
 
 
 def test_the_precedents_are_stored(products, tmp_path):
@@ -99,4 +102,5 @@ def test_the_precedents_are_stored(products, tmp_path):
 def test_without_precedents_any_field_but_a_number_is_enough():
     kinds = ["name", "number"]
     pairs = [(f"{name}{SEPARATOR}5",) * 2 for name in ("", "Anna")]
-    assert Precedents.unknown(kinds).unsure(pairs, kinds).tolist() == [True, False]
+    supports = Precedents.unknown(kinds).supports
+    assert [supports(agreements(*pair, kinds)) for pair in pairs] == [False, True]

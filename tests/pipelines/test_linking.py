@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 import pairlens
 from pairlens import Index, PairClassifier, PairlensError, compare, dedupe, match
 from pairlens.pipelines._search import shortlists
-from scripts.benchmarks.made_records import catalogues, labelled_pairs
+from scripts.benchmarks.made_records import catalogues, labelled_pairs, labelled_people, people
 
 X, Y = labelled_pairs(80, seed=2)
 SHOP, SUPPLIER, PARTNERS = catalogues(120, seed=3)
@@ -55,6 +55,43 @@ def test_records_are_deduplicated_and_looked_up(model, tmp_path):
     Index(rows[:2], ids=["x", "y"], model=model).save(tmp_path / "shop.index")
     index = Index.load(tmp_path / "shop.index")
     assert (index.find(rows[2]).candidate_id, index.find(SHOP[100])) == ("x", None)
+
+
+def test_records_that_hold_only_an_equal_price_go_to_review(model):
+    thin = dict.fromkeys(SHOP[0]) | {"price": 54}
+    rows = [thin, SHOP[0], thin, SHOP[0]]
+    result = dedupe(rows, model=model)
+    assert (result.group.tolist(), result.review.tolist()) == ([0, 1, 2, 1], [-1, -1, 0, -1])
+    assert dedupe(rows, model=model, unsure="merge").group.tolist() == [0, 1, 0, 1]
+    index = Index(rows[:2], model=model)
+    assert (index.find(thin), index.find(thin, unsure="merge").candidate_row) == (None, 0)
+    assert index.match([thin], top=1).to_dict()["verdict"] == ["unsure"]
+    assert "Verdict: unsure. The records share less" in repr(compare(thin, thin, model=model))
+    assert compare(dict.fromkeys(thin), dict.fromkeys(thin), model=model).verdict == "unsure"
+
+
+def test_twins_go_to_review_and_their_first_names_are_the_doubt():
+    model = PairClassifier(fields="all", members=["svm"]).fit(*labelled_people(60, seed=0))
+    person, stranger = people(2, seed=1)
+    anna, zoe = person | {"first": "Anna"}, person | {"first": "Zoe"}
+    again = anna | {"town": None}
+    result = dedupe([anna, zoe, again, stranger], model=model)
+    assert (result.group.tolist(), result.review.tolist()) == ([0, 1, 0, 3], [-1, 0, -1, -1])
+    assert Index([anna], model=model).find(zoe) is None
+    for one_to_one in (False, True):
+        found = [match([own], [anna], model=model, one_to_one=one_to_one) for own in (again, zoe)]
+        found.append(match([stranger], [anna], model=model, one_to_one=one_to_one))
+        assert [own[0][0].verdict for own in found] == ["same", "unsure", "different"]
+    compared = compare(anna, zoe, model=model)
+    assert [(own.kind, own.a, own.b) for own in compared.doubts] == [("first", "Anna", "Zoe")]
+    assert "Verdict: unsure" in compared.to_html()
+
+
+def test_a_lower_threshold_merges_what_the_model_alone_calls_different(model):
+    strict = pickle.loads(pickle.dumps(model)).set_params(threshold=1.0)
+    rows = [SHOP[0], SUPPLIER[PARTNERS[0]]]
+    assert compare(*rows, model=strict).verdict == "different"
+    assert dedupe(rows, model=strict, threshold=0.5).group.tolist() == [0, 0]
 
 
 def test_a_pipeline_of_records_can_match():

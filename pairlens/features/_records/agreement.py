@@ -39,8 +39,8 @@ class _Record(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def _read(record: str) -> _Record:
-    values = record.split(SEPARATOR)
+def _read(record: str, n_fields: int) -> _Record:
+    values = record.split(SEPARATOR) if record else [""] * n_fields
     field_words = [split_words(clean(value)) for value in values]
     words = [word for own in field_words for word in own]
     return _Record(values, field_words, dict.fromkeys(words), "".join(words))
@@ -139,5 +139,5 @@ def _of_field(a: _Record, b: _Record, field: int, kind: str) -> Agreement:
 
 def agreements(a: str, b: str, kinds: Sequence[str]) -> list[Agreement]:
     """For each field of two records."""
-    first, second = _read(a), _read(b)
+    first, second = _read(a, len(kinds)), _read(b, len(kinds))
     return [_of_field(first, second, field, kind) for field, kind in enumerate(kinds)]

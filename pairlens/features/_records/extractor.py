@@ -167,18 +167,6 @@ class RecordExtractor(Extractor):
         return np.column_stack([*columns, super().table(batch, chunk, clock)]).astype(np.float32)
 
 
-def unsure_records(reader: Reader, pairs: Sequence[Pair]) -> np.ndarray:
-    """For each pair of records, whether a model with this reader has too little to merge them on.
-
-    For a reader of texts, none is.
-    """
-    if not reader.fields:
-        return np.zeros(len(pairs), bool)
-    kinds = list(reader.fields.values())
-    precedents = reader.precedents if isinstance(reader, RecordExtractor) else None
-    return (precedents or Precedents.unknown(kinds)).unsure(pairs, kinds)
-
-
 def field_kinds(fields: Any, X: Any) -> dict[str, str]:
     """The kind of each field that `fields=` asks for, as given or as inferred from `X`."""
     wanted = wanted_fields(fields)

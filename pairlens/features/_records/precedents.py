@@ -4,6 +4,7 @@ A model has no evidence about a kind of pair that it never saw, such as two reco
 a price, and may give it any score. Such a pair is *unsure*.
 """
 
+import operator
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
@@ -13,7 +14,7 @@ import numpy as np
 from pairlens._runtime.checks import require
 from pairlens.features._pairs import Pair
 from pairlens.features._records import SEPARATOR
-from pairlens.features._records.agreement import MOST_SUPPORT, WHOLLY, agreements
+from pairlens.features._records.agreement import MOST_SUPPORT, WHOLLY, Agreement, agreements
 
 _RARE = 0.02  # of the matches. What is no commoner may be a slip in the labels
 _MOST_COINCIDENCE = 0.1  # the chance that two records share a value, in a field that identifies
@@ -96,10 +97,12 @@ class Precedents(NamedTuple):
         require(is_sound and 0 < len(precedents.support) <= _MOST_PATTERNS, "odd precedents")
         return precedents
 
-    def unsure(self, pairs: Sequence[Pair], kinds: Sequence[str]) -> np.ndarray:
-        """For each pair, whether it disagrees more than the matches did, or has less support."""
-        support, disagreement = _compared(pairs, kinds)
-        has_enough = np.zeros(len(pairs), bool)
-        for least in self.support:
-            has_enough |= (support >= least).all(axis=1)
-        return (disagreement > self.disagreement).any(axis=1) | ~has_enough
+    def exceeded(self, grades: Sequence[Agreement]) -> list[int]:
+        """The fields in which a pair disagrees more than the matches did."""
+        limits = enumerate(self.disagreement)
+        return [field for field, most in limits if grades[field].disagreement > most]
+
+    def supports(self, grades: Sequence[Agreement]) -> bool:
+        """Whether a pair has as much in common as some match had."""
+        support = [grade.support for grade in grades]
+        return any(all(map(operator.ge, support, least)) for least in self.support)

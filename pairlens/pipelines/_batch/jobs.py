@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pairlens._lexicon.tables import tables_hash
-from pairlens._meaning.flags import Judgement, flags_cell
+from pairlens._meaning.flags import flags_cell
 from pairlens._models.model import Model
 from pairlens._models.model_file import fingerprint
+from pairlens._models.rating import record_judgements
 from pairlens._models.references import has_choices
 from pairlens._runtime.errors import TextTooLongError
 from pairlens.features._batch import PairBatch
@@ -75,14 +76,18 @@ class Job:
             chunk = replace(chunk, pairs=self.worker.best_outputs(chunk)[0])
         batch = self.worker.analyse(chunk)
         outputs = self.worker.score(batch, chunk)
-        return Result(outputs, _explanations(self.worker, batch, chunk) if self.explain else [])
+        notes = _explanations(self.worker, batch, chunk, outputs) if self.explain else []
+        return Result(outputs, notes)
 
 
-def _explanations(model: Model, batch: PairBatch, chunk: Chunk) -> list[list[str]]:
-    """The judge reads sentences, so records have no flags and no verdict."""
+def _explanations(
+    model: Model, batch: PairBatch, chunk: Chunk, outputs: np.ndarray
+) -> list[list[str]]:
+    assert model.reader is not None
     rows, notes = range(len(chunk.pairs)), []
-    judged = [Judgement("")] * len(rows)
-    if model.reader and not model.fields:
+    if model.fields:
+        judged = record_judgements(model, chunk.pairs, outputs)
+    else:
         judged = judge_rows(batch, rows, chunk.pairs, model.reader)
     for row, found in zip(rows, judged, strict=True):
         findings = Findings(batch, row, chunk.pairs[row])

@@ -11,6 +11,7 @@ from pairlens._meaning.flags import Flag, Judgement, Reason
 from pairlens._models.evidence import Evidence as Evidence
 from pairlens._models.loading import SHIPPED, as_model, is_shipped
 from pairlens._models.model import Model
+from pairlens._models.rating import record_judgements
 from pairlens._runtime.errors import InputError, TextTooLongError
 from pairlens.features._findings import Findings, Link, Word
 from pairlens.features._judging import judge_rows
@@ -38,11 +39,14 @@ class Comparison:
         The probability of each class.
     verdict : {"same", "unsure", "different"} or None
         "same" if every difference has a reason; "different" if one has a flag, or the texts are
-        unrelated; otherwise "unsure". It does not depend on the model. It is None for records.
+        unrelated; otherwise "unsure". For texts it does not depend on the model. For records it is
+        the model's decision, or "unsure" for a pair unlike all its training matches; and None if
+        no class plainly means a match.
     flags : list of Flag
         The differences that change the meaning. Records have none.
     doubts : list of Flag
-        The differences that might: nothing shows that they do, or that they do not.
+        The differences that might: nothing shows that they do, or that they do not. For records,
+        the fields that disagree more than in the training matches, each with its name as `kind`.
     reasons : list of Reason
         The harmless differences, each with the name of the rule that shows it.
     alignment : list of Link
@@ -69,7 +73,7 @@ class Comparison:
             self._batch = model.analyse(self._chunk)
         except TextTooLongError as error:
             raise InputError(f"The {error.problem}") from None
-        outputs = model.score(self._batch, self._chunk)
+        self._outputs = outputs = model.score(self._batch, self._chunk)
         decision = model.decide(outputs, [(a, b)]).item()
         self.score: float | None = decision
         self.label: Any = None
@@ -101,7 +105,7 @@ class Comparison:
     @cached_property
     def _judgement(self) -> Judgement:
         if self._reader.fields:
-            return Judgement("")
+            return record_judgements(self._model, self._chunk.pairs, self._outputs)[0]
         return judge_rows(self._batch, [0], self._chunk.pairs, self._reader)[0]
 
     @property

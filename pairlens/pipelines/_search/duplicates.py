@@ -230,7 +230,8 @@ def dedupe(
     The first row of a group is kept. A row joins the group only if it scores high against that
     one, and every difference between them is shown to be harmless. A row that scores high with a
     difference that is in doubt is kept, and `review` names its likely partner.
-    Exact copies always share a group. Every blank row is kept, in a group of its own.
+    Exact copies share a group, but for records that hold too little to tell. Every blank row is
+    kept, in a group of its own.
 
     Parameters
     ----------
@@ -244,7 +245,7 @@ def dedupe(
         range for other scores, and a classifier's own.
     keep_apart : str or list of str, default="all"
         Kinds of flag, such as "negation" and "number". Two texts with such a flag between them are
-        never duplicates. "none" or `()` goes by the score alone, as records always do.
+        never duplicates. "none" or `()` goes by the score alone. Records have no flags.
     unsure : {"keep", "merge"}, optional
         What to do with a pair that reaches the threshold and has doubts but no flag. "merge" finds
         more duplicates, and merges some texts that differ. The default is "keep". For texts it is
@@ -306,4 +307,7 @@ def dedupe(
     review, doubted = np.full(len(rows), -1), np.flatnonzero(grouping.review >= 0)
     first_rows = by_text.values[by_text.offsets[:-1]]
     review[first_rows[doubted]] = first_rows[grouping.review[doubted]]
+    copies = np.flatnonzero(is_filled)[first_rows[numbers] != np.flatnonzero(is_filled)]
+    held = copies[np.array(rater.holds_copies([rows[row] for row in copies], policy), bool)]
+    group[held], review[held] = held, group[held]
     return Duplicates(shown, group, group == np.arange(len(rows)), score, least, review)

@@ -35,7 +35,8 @@ class Match(Pickled):
     candidate_id : str or int
         The candidate's id in its `Index`. Unlike its row, this stays when others are removed.
     verdict : {"same", "unsure", "different"}
-        Whether the two texts are shown to mean the same. It does not depend on the score.
+        Whether the two texts are shown to mean the same. It does not depend on the score. For
+        records it is the model's decision, or "unsure" for a pair unlike all its training matches.
 
     Examples
     --------
@@ -106,7 +107,7 @@ class Matches(Pickled, Sequence[list[Match]]):
             A row for each match, with the attributes of `Match`. A query without a match has one
             row, mostly of None. `candidate_id` is there if the index was given ids, or has had a
             candidate removed. Records have the columns `query_<field>` and `candidate_<field>` in
-            place of `query`, `candidate`, `flags` and `verdict`.
+            place of `query`, `candidate` and `flags`.
         """
         rows: list[dict[str, Any]] = [
             values
@@ -120,7 +121,7 @@ class Matches(Pickled, Sequence[list[Match]]):
             if self._fields and name in ("query", "candidate"):
                 for field, column in field_columns(name, self._fields).items():
                     columns[column] = [record and record[field] for record in cells]
-            elif name in ("flags", "verdict"):
+            elif name == "flags":
                 columns |= {} if self._fields else {name: cells}
             elif name != "candidate_id" or self._has_ids:
                 columns[name] = cells

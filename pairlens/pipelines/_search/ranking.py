@@ -71,7 +71,9 @@ class Ranking:
                     floors[start:end] = max(least, np.sort(scores[start:end])[-top])
             return scores >= floors
 
-        verdicts = self._rater.verdicts(block.pairs, self._stores, may_be_best)
+        verdicts = self._rater.verdicts(
+            block.pairs, self._stores, may_be_best, chooses_matches=False
+        )
         for start, end in pairwise(block.offsets.tolist()):
             ranked = []
             for place, (score, judged) in enumerate(verdicts[start:end], start):
@@ -112,7 +114,7 @@ class Ranking:
         )
         found: list[list[Found]] = [[] for _ in rows]
         for (row, partner, pair), (_, text), judged in zip(
-            links, pairs, self._rater.judgements(pairs), strict=True
+            links, pairs, self._rater.judgements(pairs, scores[chosen]), strict=True
         ):
             found[row].append(Found(scores.item(pair), partner, text, judged))
         return found
@@ -121,6 +123,8 @@ class Ranking:
         """The candidate that `dedupe` would put the one asked text with. The model sees it as a."""
         same = self._contents.number(query := self._asked.texts[0])
         if same >= 0:
+            if self._rater.holds_copies([query], policy)[0]:
+                return None
             score = self._rater.scores([(query, query)], self._stores)[0]
             return Found(score, self._contents.rows(same).item(0), query, Judgement("same"))
         (block,) = self._blocks()
