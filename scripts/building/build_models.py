@@ -24,7 +24,8 @@ SIMILARITY_WEIGHTS = {
     "stsb": 1.0,
     "related": 0.6,
     "rewrites": 0.15,
-    "taught": 0.2,
+    "edited": 0.2,
+    "paws": 0.15,
     "ruled": 0.25,
     "plain": 1.0,
     "templates": 0.3,
@@ -123,8 +124,8 @@ def _ship_similarity(
             "without MSRpar and MSRvid, scored by people.",
             f"{others - real:,} model-labelled pairs of questions, requests, captions, prose and "
             "clauses, from the sources in NOTICE. Some are real, and some are edited by rule. "
-            "A model that runs all-MiniLM-L6-v2 scored them, within bounds set by rule, by the "
-            "source's own labels or by nli-deberta-v3-xsmall.",
+            "A model that runs all-MiniLM-L6-v2 scored them, within bounds set by rule or by "
+            "the source's own labels.",
         ],
         fails_on=[
             fails_on,

@@ -1,7 +1,7 @@
 """The training pairs of `similarity` and `similarity-hybrid`.
 
 Only STS-B's were scored by people. The others are model-labelled by a first model that runs MiniLM,
-within the bounds that a rule, the teacher or a data set's own labels put on the score.
+within the bounds that a rule or a data set's own labels put on the score.
 """
 
 import random
@@ -12,10 +12,16 @@ import numpy as np
 
 from scripts.building.train_intent_vectors import is_held_out
 from scripts.building.training_data import made_pairs, rewriting, ruled_pairs
-from scripts.building.training_data.edited_pairs import sentences, taught
+from scripts.building.training_data.edited_pairs import (
+    Edit,
+    edits_by_people,
+    edits_of_one_word,
+    replacing,
+    sentences,
+    synonyms,
+)
 from scripts.building.training_data.made_pairs import other_sentences, rewritten
 from scripts.building.training_data.neighbours import neighbours, unit_vectors
-from scripts.building.training_data.teacher import sameness
 from scripts.building.training_data.valued_pairs import valued
 from scripts.corpora.datasets import (
     benchmark,
@@ -42,6 +48,10 @@ class Row(NamedTuple):
 
 def _rows(pairs: Iterable[tuple[str, ...]], *bounds: float) -> list[Row]:
     return [Row(pair[0], pair[1], *bounds) for pair in pairs]
+
+
+def _edits(edits: Iterable[Edit]) -> list[Row]:
+    return [Row(a, b, 0, 3.5, -0.8) if is_change else Row(a, b, 4.4) for a, b, is_change in edits]
 
 
 def _related(draw: random.Random) -> list[Row]:
@@ -99,13 +109,12 @@ def _requests(name: str, nearest: int, draw: random.Random) -> list[Row]:
 
 
 def _near_copies(draw: random.Random) -> dict[str, list[Row]]:
-    edited = [row for own in taught().values() for row in own]
-    same, changed = (
-        [row for row in edited if low <= row[2] <= high] for low, high in ((0.9, 1), (0, 0.1))
-    )
+    by_people = edits_by_people()
+    by_rule = [edit for own in edits_of_one_word().values() for edit in own]
+    edited = [*by_people["iterater"], *draw.sample(by_people["wiki-nli"], 1500)]
     found = {
-        "taught": _rows(draw.sample(same, 3500), 4.4, 5)
-        + _rows(draw.sample(changed, 3500), 0, 3.5, -0.8)
+        "edited": _edits(edited + draw.sample(by_rule, 5000)),
+        "paws": _edits(draw.sample(by_people["paws"], 3000)),
     }
     copies, ruled = [(text, text) for text in sentences()], []
     for rules, bounds in (
@@ -122,7 +131,7 @@ def _near_copies(draw: random.Random) -> dict[str, list[Row]]:
     found["plain"] = [row for row in ruled if row.a == row.b or not row.b]
     # A long shared start hides a change from a reader, but does not undo it.
     found["templates"] = []
-    for row in draw.sample(found["ruled"] + found["taught"], 900):
+    for row in draw.sample(found["ruled"] + found["edited"], 900):
         start = " ".join(draw.sample(sentences(), draw.randint(2, 6)))
         bounds = (4.8, 5) if row.low > 4 else (3.0, 3.7)
         found["templates"].append(Row(f"{start} {row.a}", f"{start} {row.b}", *bounds))
@@ -161,10 +170,8 @@ def _short(draw: random.Random) -> list[Row]:
     for rule in (rewriting.passive, ruled_pairs.aside, ruled_pairs.restated, rewriting.reordered):
         rows += _rows(rewritten(rule, short, 300, draw), *SAME)
     opposed = [(a, b) for a, b, _ in rewritten(rewriting.antonym, short, 1500, draw)]
-    denied = [(a, b) for a, b, _ in rewritten(rewriting.negated, opposed, 500, draw)]
-    rows += _rows([pair for pair, p in zip(denied, sameness(denied), strict=True) if p > 0.7], 4.4)
-    same = [row for own in taught().values() for row in own if row[2] >= 0.9 and len(row[0]) < 45]
-    return rows + _rows(draw.sample(same, min(len(same), 1500)), 4.5)
+    rows += _rows(rewritten(rewriting.negated, opposed, 300, draw), 3.8)  # "not open" and "closed"
+    return rows + _rows(rewritten(replacing(synonyms), short, 800, draw), 4.4)
 
 
 def _fragments(draw: random.Random) -> list[Row]:
