@@ -1,13 +1,15 @@
 """Read one value of a record, so that it is the same from a CSV file, a sheet and a DataFrame."""
 
 import datetime
+import math
 import re
-from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from pairlens._lexicon.numerals import read_digits
+from pairlens._lexicon.values import MOMENT, MONTHS, read_value
 from pairlens._text.cleaning import clean
 
 _NO_VALUE = {"n/a", "#n/a"}
@@ -19,25 +21,9 @@ _AMOUNT = re.compile(
     rf"(?P<sign>[-+(]?) ?{_CURRENCY}? ?(?P<minus>-?)(?P<digits>\.?\d(?:[\d.,' ]*\d)?)"
     rf"(?P<power>e[-+]?\d\d?)? ?{_CURRENCY}?\)? ?(?P<unit>%|[a-z]{{1,6}}\.?)?"
 )
-_SPELLINGS = (  # of digits; each with what parts the thousands, and the decimal sign
-    (re.compile(r"\d*\.?\d+"), "", "."),
-    (re.compile(r"[1-9]\d{0,2}(?:(?:,\d\d)*[,' ]\d{3})+(?:\.\d+)?"), ",' ", "."),
-    (re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[. ]\d{3})+)(?:,\d+)?"), ". ", ","),
-)
 _TIME = re.compile(r"[t ]+\d\d?:\d\d[\d:.]*(?: ?[ap]m)?(?: ?(?:z|utc|[-+]\d\d:?\d\d))?$")
-_DATE_PART = re.compile(r"\d+|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)")
+_DATE_PART = re.compile(r"\d+|[a-z]+")
 _DATE = re.compile(r"(?:[a-z]{3,9}\b|\d{1,8}(?:st|nd|rd|th)?\b|of\b|[-/., ]){1,9}")
-_DATE_FORMS = (
-    "%Y %m %d",
-    "%Y%m%d",
-    "%d %b %Y",
-    "%b %d %Y",
-    "%Y %b %d",
-    "%d %b %y",
-    "%b %Y",
-    "%Y %m",
-)
-_DAY_OR_MONTH_FIRST = ("%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y")
 
 
 def as_value(cell: Any) -> str:
@@ -58,20 +44,31 @@ def as_value(cell: Any) -> str:
 
 @lru_cache(maxsize=2**14)
 def read_quantity(value: str) -> tuple[float, str] | None:
-    """A number and its unit. A comma parts thousands where it can, and is otherwise decimal.
+    """The number that fills a cell, and its unit as written. A currency is left aside.
 
     >>> read_quantity("$1,299.50"), read_quantity("1.299,50 €"), read_quantity("12,5 kg")
     ((1299.5, ''), (1299.5, ''), (12.5, 'kg'))
     """
     if len(value) > 40 or not (found := _AMOUNT.fullmatch(clean(value).lower().strip())):
         return None
-    for spelling, thousands, point in _SPELLINGS:
-        if spelling.fullmatch(found["digits"]):
-            digits = found["digits"].translate(dict.fromkeys(map(ord, thousands)))
-            size = float(digits.replace(point, ".") + (found["power"] or ""))
-            is_negative = found["sign"] in ("-", "(") or found["minus"]
-            return -size if is_negative else size, (found["unit"] or "").rstrip(".")
-    return None
+    if math.isnan(size := read_digits(found["digits"])):
+        return None
+    if found["power"]:
+        size = float(f"{size * float('1' + found['power']):.15g}")
+    is_negative = found["sign"] in ("-", "(") or found["minus"]
+    return -size if is_negative else size, (found["unit"] or "").rstrip(".")
+
+
+def _as_whole_date(parts: list[str]) -> str:
+    """The numbers of a date with hyphens between them, and 1 for a missing month or day."""
+    sizes = list(map(len, parts))
+    if sizes == [8]:
+        parts = [parts[0][:4], parts[0][4:6], parts[0][6:]]
+    elif sizes == [4]:
+        parts = [*parts, "1", "1"]
+    elif sizes in ([4, 2], [2, 4]):
+        parts = [max(parts, key=len), min(parts, key=len), "1"]
+    return "-".join(parts)
 
 
 @lru_cache(maxsize=2**14)
@@ -86,16 +83,16 @@ def read_dates(value: str) -> tuple[datetime.date, ...]:
     text = _TIME.sub("", clean(value[:60]).lower().strip())
     if not _DATE.fullmatch(text):
         return ()
-    parts = " ".join(_DATE_PART.findall(text))
-    forms = ["%Y"] if len(parts) == 4 else _DATE_FORMS if len(parts) > 6 else []
-    for choices in (*([form] for form in forms), _DAY_OR_MONTH_FIRST):
-        days = set()
-        for form in choices:
-            with suppress(ValueError):
-                days.add(datetime.datetime.strptime(parts, form).date())
-        if days:
-            return tuple(sorted(days))
-    return ()
+    # A cell may be spelt in ways that would be no date in prose, such as 20210303 or 3-Mar-21.
+    parts = [part for part in _DATE_PART.findall(text) if part.isdigit() or part in MONTHS]
+    named_months = {MONTHS[part] for part in parts if part in MONTHS}
+    whole = _as_whole_date([f"{MONTHS[part]:02}" if part in MONTHS else part for part in parts])
+    found = read_value(whole, 0) if whole.count("-") == 2 else None
+    if found is None or found.family != MOMENT or found.end < len(whole):
+        return ()
+    keys: Any = found.readings or [found.key]  # each is ("date", year, month, day)
+    days = [datetime.date(*key[1:]) for key in keys]
+    return tuple(sorted(day for day in days if named_months <= {day.month}))
 
 
 def is_missing_figure(value: str) -> bool:
