@@ -76,6 +76,16 @@ def test_a_few_letters_among_much_english_are_read_right_or_refused(saved, encod
     assert read_text(path, encoding) == text
 
 
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("cp1250", "Jiří Dvořák"), ("cp1254", "Şükrü Yılmaz")]
+)
+def test_wrong_letters_that_look_plausible_stop_the_run(saved, examples, encoding, name):
+    english = (examples / "train.csv").read_text("utf-8").encode("ascii", "ignore")
+    path = saved(f"{name} is here.\n".encode(encoding) + english)
+    with pytest.raises(InputError, match=f"line 1: .*--encoding {encoding}"):
+        read_text(path)
+
+
 def test_a_stray_byte_in_utf8_spoils_only_its_row(saved):
     start, stray = f"{HEADER}café,tea,1\n".encode(), b"caf\xe9,tea,1\n"
     with pytest.raises(InputError, match=r"line 3: .*--encoding"):

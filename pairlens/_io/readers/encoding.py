@@ -1,10 +1,12 @@
 """Chooses the encoding of a text file, and notices when a guessed code page garbles its letters."""
 
 import re
+from collections import Counter
 
 from pairlens._runtime.errors import InputError
 
 _CONTEXT_BYTES = 300  # before the first byte that is not ASCII; much more would drown it
+_LEAST_EVIDENCE = 2  # letters that two code pages read differently; one may be chance
 _CAPITALS = "".join(filter(str.isupper, map(chr, range(0xC0, 0x180))))
 #: What a text has only when it is read in the wrong code page.
 GARBLED = re.compile(
@@ -30,13 +32,28 @@ def detect_encoding(data: bytes, title: str) -> str:
     start = data.rfind(b"\n", 0, max(first.start() - _CONTEXT_BYTES, 0)) + 1
     if _is_mostly_utf8(sample := data[start:]):
         return "utf-8"
-    import chardet
-
-    encoding = chardet.detect(sample, prefer_superset=True, compat_names=False)["encoding"]
-    if not encoding:
+    if not (encoding := _ask_chardet(sample)):
         raise InputError(
             f"{title} is not plain text, nor a table that can be read. Use CSV, TSV, "
             "JSON, Parquet or xlsx; if it is text, name its encoding with --encoding."
         )
+    return encoding
+
+
+def rival_encoding(data: bytes, code_page: str) -> str | None:
+    """What the lines that are not ASCII look like on their own, if that gives other letters.
+
+    Much English drowns a few foreign names, and the whole then passes for Western European.
+    """
+    lines = b"".join(line for line in data.splitlines(keepends=True) if not line.isascii())
+    rival = _ask_chardet(lines) or code_page
+    chosen, other = (Counter(lines.decode(name, "ignore")) for name in (code_page, rival))
+    return rival if (chosen - other).total() >= _LEAST_EVIDENCE else None
+
+
+def _ask_chardet(sample: bytes) -> str | None:
+    import chardet
+
+    encoding = chardet.detect(sample, prefer_superset=True, compat_names=False)["encoding"]
     # Only its euro sign tells Latin-9 from the far more usual code page of Windows.
     return "cp1252" if encoding == "iso8859-15" and b"\xa4" not in sample else encoding

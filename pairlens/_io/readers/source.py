@@ -15,7 +15,7 @@ from typing import IO, Any
 from pairlens._io.cells import has_surrogate
 from pairlens._io.messages import quoted, warn
 from pairlens._io.paths import PathLike, extension_of
-from pairlens._io.readers.encoding import GARBLED, detect_encoding
+from pairlens._io.readers.encoding import GARBLED, detect_encoding, rival_encoding
 from pairlens._runtime.compression import ZIP_START, only_member, reporting_damage, unpacked
 from pairlens._runtime.errors import FileAccessError, InputError, MissingFileError
 
@@ -136,7 +136,16 @@ class Source(io.RawIOBase):
         block += b"".join(islice(self._blocks, 2))
         encoding = detect_encoding(block, self.title)
         decoded = self._decoded(chain([block], self._blocks), encoding)
-        yield from decoded if encoding.startswith("utf") else self._checked(decoded, encoding, line)
+        if encoding.startswith("utf"):
+            yield from decoded
+        elif rival := rival_encoding(block, encoding):
+            line += next(n for n, text in enumerate(block.splitlines()) if not text.isascii())
+            raise InputError(
+                f"{self.title}, line {line}: the file is not UTF-8, and may be {rival} or "
+                f"{encoding}. Name its encoding, as in --encoding {rival}."
+            )
+        else:
+            yield from self._checked(decoded, encoding, line)
 
     def _decoded(self, blocks: Iterator[bytes], encoding: str) -> Iterator[str]:
         try:
