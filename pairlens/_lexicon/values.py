@@ -62,6 +62,12 @@ _SCALE = re.compile(
 )
 _SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "mln": 1e6, "b": 1e9, "bn": 1e9}
 _HALF = re.compile(r" and a half\b")
+_PARTS = {"half": 2, "halve": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6}
+_PARTS |= {"seventh": 7, "eighth": 8, "ninth": 9, "tenth": 10}
+_DIGIT_WORD = "(one|two|three|four|five|six|seven|eight|nine)"
+_FRACTION = re.compile(
+    rf"(?:{_DIGIT_WORD} and )?{_DIGIT_WORD}[ -]({'|'.join(_PARTS)})(s?){_END}", re.I
+)
 _REPEATED = re.compile(r" \((?:[$£€]?[\d,.]+%?)\)")  # "thirty (30) days"
 _UNIT = re.compile(r"(?:(?<=half) an? |[ -]?)((?:° ?)?[^\W_]+\$?|[%°$£€¥])(?:\.? ([^\W\d_]+))?")
 _PER = re.compile(r"(?:/| per | an )(h|hr|hour|s|sec|second)\b")
@@ -128,6 +134,7 @@ def load_tables() -> Tables:
         frozenset(word.split()[0] for word in words) | {n.lower() for n in _ROMAN if n[1:]},
         frozenset(
             " ".join([*units, *MONTHS, *_SCALES, *_SIGNS, _JOINING]).lower().split()
+            + [part + plural for part in _PARTS for plural in ("", "s")]
             + [word for name in countries for word in name.split()[1:]]
         ),
         frozenset([*_ALSO_WORDS, *_NEED_NUMBER, *map(str.lower, [*_ROMAN, *short])]),
@@ -296,7 +303,22 @@ def _from_digits(text: str, start: int) -> Value | None:
     return value
 
 
+def _fraction_in_words(text: str, start: int) -> Value | None:
+    """As in "two thirds" and "one and three quarter cups"; but not "two third parties"."""
+    if not (found := _FRACTION.match(text, start)):
+        return None
+    whole, above = word_value((found[1] or "zero").lower()), word_value(found[2].lower())
+    below, is_plural = _PARTS[found[3].lower()], bool(found[4])
+    if above >= below or not (is_plural or whole or above == 1):
+        return None
+    value = _with_unit(text, found.end(), whole + above / below)
+    # "Three quarters" may also be nine months, so it is not just its value.
+    return value._replace(manner="quarters") if found[3].lower() == "quarter" else value
+
+
 def _from_number_words(text: str, start: int) -> Value | None:
+    if fraction := _fraction_in_words(text, start):
+        return fraction
     found = _NUMBER_WORDS.match(text, start)
     words = re.split("[ -]", found[0].lower()) if found else [""]
     if words[0] in _REPEATS:

@@ -23,7 +23,8 @@ PREFIXED = {
     "second": "nano micro milli",
     "watt watt_hour": "micro milli kilo mega giga tera",
     "volt ampere ampere_hour ohm farad joule": "pico nano micro milli kilo mega",
-    "hertz pascal": "hecto kilo mega giga",
+    "hertz pascal": "hecto kilo mega giga milli",  # "mhz" is seldom a millihertz
+    "electron_volt": "kilo mega giga tera milli",
     "byte bit": "kilo mega giga tera peta kibi mebi gibi tebi",
     "mole bar calorie newton sievert gray": "micro milli kilo",
     """inch foot yard mile nautical_mile acre hectare ounce pound stone tonne ton gallon quart pint
@@ -51,6 +52,7 @@ SPELLINGS = {
     "milliliter": "mL cc",
     "liter": "L",
     "ampere": "amp amps",
+    "milliampere": "milliamp milliamps",
     "fluid_ounce": "fl_oz",
     "mile / hour": "mph",
     "kilometer / hour": "kph kmh",
