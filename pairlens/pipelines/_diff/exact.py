@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from pairlens._io.documents.notation import FORMULA, NOTE, OBJECT, SCRIPT, STRUCK, TICK_BOX, WHITE
 from pairlens._meaning.flags import Flag
-from pairlens.pipelines._diff.pairing import equal_runs, unequal_runs
+from pairlens._meaning.stretches import equal_runs, unequal_runs
 
 _KINDS = (
     ("object", OBJECT),
