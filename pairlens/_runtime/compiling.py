@@ -1,73 +1,51 @@
 """The one way in which a function is compiled, and when.
 
-Compiling takes far longer than one pair does in plain Python. So while no compiled code is cached,
-a small job runs the same source uncompiled. A large job, or many small ones, compiles on all cores.
+Compiling takes far longer than one pair does in plain Python. So a small job never waits for it: a
+kernel that is not in the cache runs uncompiled, from the same source. Once that has taken a while,
+another process compiles those kernels while the small jobs go on. A large job compiles first.
 """
 
 import logging
 import os
-import pickle
-import subprocess
-import sys
-import tempfile
 import threading
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from functools import cache, cached_property, update_wrapper
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from pairlens._runtime.folders import PACKAGE, code_folder
-from pairlens._runtime.kernel_cache import keep_in, kernel_folder
+from pairlens._runtime import dispatchers, kernel_cache
+from pairlens._runtime.compiler_processes import Background, Task, compile_on_all_cores
+from pairlens._runtime.folders import code_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-_PATIENCE = 5.0  # seconds of uncompiled work, after which a process compiles
-_MOST_HELPERS = 3  # processes beside this one; more would wait for the largest kernel
+# In seconds of processor time, spent on uncompiled kernels:
+_PATIENCE = 2.0  # by the process, after which it compiles in the background
+_LONGEST_SMALL_JOB = 15.0  # by one job, after which it is a large one after all
 
 
-class _State(threading.local):
-    """Of one thread."""
-
+class _ThreadState(threading.local):
     is_inside = False  # an uncompiled kernel is running, so those that it calls are uncompiled too
-    calls: "dict[_Kernel, tuple[Any, ...]] | None" = None  # during a rehearsal
+    is_rehearsing = False
+    job_seconds = 0.0  # uncompiled, since the last `prepare`
 
 
-_thread, _lock = _State(), threading.RLock()
-_uncompiled_seconds = 0.0
+class _ProcessState:
+    def __init__(self) -> None:
+        self.waits = False  # for the compiler, as it does from its first large job on
+        self.uncompiled_seconds = 0.0
+        #: The kernels that ran uncompiled, each with the arguments of one such call.
+        self.wanted: dict[_Kernel, tuple[Any, ...]] = {}
+        self.preparing = threading.RLock()
 
 
-def _has_cache() -> bool:
-    return (folder := code_folder()) is not None and any(folder.glob("*/*.nbi"))
+class _NotCached(Exception):
+    """Stops numba before it compiles for a job that should not wait."""
 
 
-@cache
-def _compiles() -> threading.Event:
-    """Set once this process uses compiled code."""
-    event = threading.Event()
-    if _has_cache():
-        event.set()
-    return event
-
-
-@cache
-def _numba() -> Any:
-    import numba
-    from numba.core import event
-
-    class Announcer(event.Listener):
-        """Says once why the run is slow. numba sends no event for code that it has cached."""
-
-        def on_start(self, compilation: Any) -> None:
-            if compilation.data["dispatcher"].__module__.startswith("pairlens."):
-                _announce()
-
-        def on_end(self, compilation: Any) -> None:
-            pass
-
-    event.register("numba:compile", Announcer())
-    return numba
+_thread, _process = _ThreadState(), _ProcessState()
 
 
 @cache
@@ -82,49 +60,75 @@ class _Kernel:
     """A function that Python and other kernels can call, compiled or not."""
 
     def __init__(self, function: Callable[..., Any], options: dict[str, bool]) -> None:
-        self._function, self.uncompiled = function, function
-        self._options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, **options}
+        self.function, self.uncompiled = function, function
+        self._options = options
         update_wrapper(self, function)
 
     def __reduce__(self) -> str:
-        return self._function.__qualname__
+        return self.function.__qualname__
+
+    @cached_property
+    def is_ready(self) -> bool:
+        """Whether its compiled form is worth trying. Finding that out does not import numba."""
+        return kernel_cache.holds(self.function)
 
     @cached_property
     def compiled(self) -> Any:
         """For calls from Python. It is cached, with all that it calls."""
-        dispatcher = _numba().njit(**self._options)(self._function)
-        if root := code_folder():
-            keep_in(kernel_folder(root, self._function), dispatcher)
+        dispatcher = dispatchers.for_python(self.function, self._options)
+        kernel_cache.attach(dispatcher, self._before_compiling)
         return dispatcher
 
     @cached_property
     def _inner(self) -> Any:
-        """For calls from other kernels. The wrapper for Python is a quarter of the compiling."""
-        dispatcher = _numba().njit(no_cpython_wrapper=True, **self._options)(self._function)
-        template, unliteral = dispatcher.get_call_template, _numba().types.unliteral
-        # numba would compile it again for each constant that a caller passes.
-        dispatcher.get_call_template = lambda given, named: template([*map(unliteral, given)], named)
-        return dispatcher
+        return dispatchers.for_kernels(self.function, self._options)
 
     @property
     def _numba_type_(self) -> Any:
         return self._inner._numba_type_
 
+    def _may_run_uncompiled(self) -> bool:
+        if not self.function.__module__.startswith("pairlens."):
+            return False  # a script's kernel is there to do much work
+        if _thread.is_rehearsing:
+            return True
+        return not _process.waits and _thread.job_seconds < _LONGEST_SMALL_JOB
+
+    def _before_compiling(self) -> None:
+        if self._may_run_uncompiled():
+            raise _NotCached
+        _announce()
+
     def __call__(self, *arguments: Any) -> Any:
-        global _uncompiled_seconds
         if _thread.is_inside:
             return self.uncompiled(*arguments)
-        if _thread.calls is not None:
-            _thread.calls[self] = arguments
-        elif _compiles().is_set() or _uncompiled_seconds > 3 * _PATIENCE:  # if no one prepares
-            return self.compiled(*arguments)
-        start, _thread.is_inside = time.perf_counter(), True
+        if self.is_ready or not self._may_run_uncompiled():
+            try:
+                return self.compiled(*arguments)
+            except _NotCached:  # for these types of argument, or for this processor
+                self.is_ready = False
+        _process.wanted.setdefault(self, arguments)
+        return self._run_uncompiled(arguments)
+
+    def _run_uncompiled(self, arguments: tuple[Any, ...]) -> Any:
+        start, _thread.is_inside = time.thread_time(), True
         try:
             with np.errstate(all="ignore"):  # as in compiled code, where hashes wrap around
                 return self.uncompiled(*arguments)
         finally:
-            _thread.is_inside = False
-            _uncompiled_seconds += time.perf_counter() - start
+            seconds, _thread.is_inside = time.thread_time() - start, False
+            _thread.job_seconds += seconds
+            _process.uncompiled_seconds += seconds
+
+    def load(self, signature: tuple[Any, ...]) -> None:
+        """Take the machine code for these types from the cache, or else compile it now."""
+        usual, _thread.job_seconds = _thread.job_seconds, _LONGEST_SMALL_JOB
+        try:
+            self.compiled.compile(signature)
+        finally:
+            _thread.job_seconds = usual
+        self.is_ready = True
+        _process.wanted.pop(self, None)
 
 
 def kernel(function: Function) -> Function:
@@ -132,7 +136,7 @@ def kernel(function: Function) -> Function:
 
     It must not return a named tuple to Python: numba crashes if Ctrl-C arrives while it makes one.
     """
-    return cast(Function, _Kernel(function, {"_nrt": True}))
+    return cast(Function, _Kernel(function, dispatchers.KERNEL))
 
 
 def step(function: Function) -> Function:
@@ -140,7 +144,7 @@ def step(function: Function) -> Function:
 
     It is inlined, and counts no references: passing a tuple of arrays costs more than its work.
     """
-    return cast(Function, _Kernel(function, {"_nrt": False, "forceinline": True}))
+    return cast(Function, _Kernel(function, dispatchers.STEP))
 
 
 def uncompiled_form(original: Any) -> Callable[[Function], Function]:
@@ -154,56 +158,56 @@ def uncompiled_form(original: Any) -> Callable[[Function], Function]:
 
 
 def prepare(rehearsal: Callable[[], object], *, is_large: bool) -> None:
-    """Before some work: switch to compiled code, if the work is large or if much has gone before.
+    """Before some work: compile now if it is large, or in the background if much has gone before.
 
     `rehearsal` is a tiny job that calls the same kernels. It shows which ones to compile.
     """
-    is_due = (
-        is_large or _uncompiled_seconds > _PATIENCE or (not _compiles().is_set() and _has_cache())
-    )
-    if is_due and not _compiles().is_set() and _thread.calls is None:
-        with _lock:
-            if not _compiles().is_set() and not _has_cache():
+    if _process.waits or _thread.is_rehearsing:
+        return
+    _thread.job_seconds = 0.0
+    if is_large:
+        with _process.preparing:
+            if not _process.waits:
                 compile_all(rehearsal)
-            _compiles().set()
+                _process.waits = True
+    elif _process.wanted and _process.uncompiled_seconds > _PATIENCE:
+        _announce()
+        _background.start()
 
 
 def compile_all(rehearsal: Callable[[], object]) -> None:
-    """Compile the kernels that `rehearsal` calls into the cache, on several cores."""
-    from joblib import cpu_count
-
-    count = min(cpu_count() - 1, _MOST_HELPERS) if code_folder() and sys.executable else 0
-    with tempfile.TemporaryDirectory() as claims, ExitStack() as stack:
-        command = [sys.executable, "-c", f"import {__name__} as c; c._help({claims!r})"]
-        pipes: Any = {"stdin": subprocess.PIPE, "stderr": subprocess.DEVNULL, "bufsize": 0}
-        helpers = [
-            stack.enter_context(subprocess.Popen(command, cwd=PACKAGE.parent, **pipes))
-            for _ in range(count)
-        ]
+    """Load the kernels that `rehearsal` calls. Those that the cache lacks are compiled into it."""
+    while True:  # a kernel that takes two sets of types needs a second round
+        _thread.is_rehearsing = True
         try:
-            _thread.calls = calls = dict[_Kernel, tuple[Any, ...]]()
-            try:
-                rehearsal()
-            finally:
-                _thread.calls = None
-            work = [(own, tuple(map(_numba().typeof, given))) for own, given in calls.items()][::-1]
-            for helper in helpers:
-                with suppress(OSError):  # what a helper leaves undone is compiled on first use
-                    helper.stdin.write(pickle.dumps(work))  # type: ignore[union-attr]
-            _compile_unclaimed(work, claims)
-        except BaseException:
-            for helper in helpers:
-                helper.kill()
-            raise
+            rehearsal()
+        finally:
+            _thread.is_rehearsing = False
+        if not (tasks := _wanted_tasks()):
+            return
+        _announce()
+        compile_on_all_cores(tasks)
 
 
-def _help(claims: str) -> None:
-    _numba().njit(lambda: 0)()  # numba loads itself while the rehearsal runs
-    _compile_unclaimed(pickle.load(sys.stdin.buffer), claims)
+def _wanted_tasks() -> list[Task]:
+    """The latest first, because the large kernels come late in a job."""
+    if not (calls := _process.wanted.copy()):
+        return []
+    from numba import typeof
+
+    return [Task(called, tuple(map(typeof, given))) for called, given in reversed(calls.items())]
 
 
-def _compile_unclaimed(work: list[tuple[_Kernel, tuple[Any, ...]]], claims: str) -> None:
-    for number, (own, signature) in enumerate(work):
-        with suppress(FileExistsError):
-            os.mkdir(os.path.join(claims, str(number)))
-            own.compiled.compile(signature)
+def _give_up_on_the_background() -> None:
+    """The next call then compiles for itself, and its caller sees what went wrong."""
+    _process.waits = True
+
+
+_background = Background(_wanted_tasks, _give_up_on_the_background)
+
+with suppress(AttributeError):  # Windows has no fork
+    os.register_at_fork(
+        before=_background.pause,
+        after_in_parent=_background.resume,
+        after_in_child=_background.forget,
+    )

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from platformdirs import user_cache_path
 
@@ -40,15 +41,31 @@ def _places() -> Iterator[Path]:
         yield _private_folder()
 
 
+class CodeFolders(NamedTuple):
+    """Where compiled code is kept."""
+
+    #: The writable folder, after any that can only be read, as an image's is for another user.
+    readable: list[Path]
+    writable: Path | None
+
+
 @cache
-def code_folder() -> Path | None:
-    """Where compiled code is kept; None if no place can be written."""
+def code_folders() -> CodeFolders:
     from importlib.metadata import version
 
     name = f"compiled-{sys.implementation.cache_tag}-numba-{version('numba')}"
-    for place in _places():
-        with suppress(OSError):
-            (place / name).mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=place / name).close()
-            return place / name
-    return None
+    readable = []
+    for folder in (place / name for place in _places()):
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+            return CodeFolders([*readable, folder], folder)
+        except OSError:
+            if os.access(folder, os.R_OK | os.X_OK):
+                readable.append(folder)
+    return CodeFolders(readable, None)
+
+
+def code_folder() -> Path | None:
+    """Where new compiled code goes; None if no place can be written."""
+    return code_folders().writable

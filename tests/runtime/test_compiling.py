@@ -3,16 +3,18 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import pairlens
-from pairlens._runtime import compiling, folders
+from pairlens._runtime import compiling, folders, kernel_cache
 from pairlens._runtime.compiling import kernel
 from scripts.release import pin_release
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs Unix permissions")
+CODE_FOLDERS = folders.code_folders.__wrapped__
 
 
 def double(x):
@@ -23,11 +25,11 @@ def double(x):
 def folder(tmp_path, monkeypatch):
     """The place of the cache when only the temporary folder can be written."""
     (tmp_path / "file").touch()
-    compiling._compiles().set()
     monkeypatch.setattr(folders, "PACKAGE", tmp_path / "file")
     monkeypatch.setenv("PAIRLENS_CACHE", str(tmp_path / "file"))
     monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
-    monkeypatch.setattr(compiling, "code_folder", folders.code_folder.__wrapped__)
+    for module in (folders, kernel_cache):
+        monkeypatch.setattr(module, "code_folders", CODE_FOLDERS)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     return tmp_path / f"pairlens-{os.getuid()}"
 
@@ -61,7 +63,10 @@ def test_a_kernel_is_compiled_again_only_if_a_source_that_it_imports_changes(tmp
     def run(value):
         """What the kernel returns, and whether it had to be compiled."""
         (package / "inner.py").write_text(f"{head}@step\ndef inner(): return {value}")
-        code = "from pairlens.outer import outer; print(outer.compiled())"
+        code = (
+            "from pairlens._runtime.compiling import prepare; from pairlens.outer import outer;"
+            "prepare(outer, is_large=True); print(outer())"
+        )
         variables = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
         ran = subprocess.run(
             [sys.executable, "-B", "-c", code], cwd=tmp_path, env=variables, capture_output=True
@@ -83,24 +88,37 @@ def test_uncompiled_kernels_give_what_compiled_ones_do(monkeypatch, regressor):
         scores = [model.predict(pairs[:4]) for model in (regressor, pairlens.load("similarity"))]
         return np.append(features.transform(pairs), scores)
 
-    compiling._compiles().set()
+    monkeypatch.setattr(compiling._process, "waits", True)
     compiled = results()
-    monkeypatch.setattr(compiling._thread, "calls", {})  # as in a rehearsal
-    np.testing.assert_allclose(results(), compiled, atol=1e-4)
+    monkeypatch.setattr(compiling._thread, "is_inside", True)
+    with np.errstate(over="ignore"):  # hashes wrap around
+        np.testing.assert_allclose(results(), compiled, atol=1e-4)
 
 
-def test_a_small_job_compiles_nothing_until_many_have_run(tmp_path):
+def test_a_folder_that_cannot_be_written_is_still_read(folder, tmp_path, monkeypatch):
+    """As the cache in an image is, for a user other than the one who built it."""
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(image := tmp_path / "image"))
+    assert kernel(double)(2) == 4
+    make_file = tempfile.TemporaryFile
+
+    def refuse_the_image(dir):
+        if image in Path(dir).parents:
+            raise PermissionError
+        return make_file(dir=dir)
+
+    monkeypatch.setattr(tempfile, "TemporaryFile", refuse_the_image)
+    assert (again := kernel(double))(2) == 4
+    assert not again.compiled.stats.cache_misses
+    assert again(0.5) == 1.0
+    assert len(list(image.rglob("*.nbc"))) == len(list(folder.rglob("*.nbc"))) == 1
+
+
+def test_a_small_job_compiles_nothing(tmp_path):
     code = """if True:
-        import sys, numpy as np, pairlens
-        from pairlens._runtime import compiling
+        import sys, pairlens
         pairlens.compare("A dog runs.", "A cat runs.").to_dict()
         assert "numba" not in sys.modules
-        compiling._PATIENCE = 0
-        pairlens.EnsembleRegressor(members=["svm"]).fit(np.eye(4), range(4)).predict(np.eye(4))
     """
     variables = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
-    run = subprocess.run(
-        [sys.executable, "-c", code], env=variables, capture_output=True, text=True
-    )
-    assert (run.returncode, run.stderr.count("Compiling")) == (0, 1), run.stderr
-    assert list(tmp_path.rglob("*.nbi"))
+    run = subprocess.run([sys.executable, "-c", code], env=variables, capture_output=True)
+    assert (run.returncode, run.stderr) == (0, b"")
