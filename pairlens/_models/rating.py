@@ -1,7 +1,6 @@
 """Any model as one score for a pair of collected texts, with the judge's verdict."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -220,7 +219,10 @@ class Rater:
         self, work: Callable[[Chunk], list[Any]], pairs: Sequence[Pair], stores: Sequence[Store]
     ) -> list[Any]:
         analyzers = {self.reader.analyzer: StoredAnalyzer(stores)}
-        pieces = [replace(chunk, analyzers=analyzers) for chunk in chunks(pairs)]
+        pieces = [
+            Chunk(chunk.first_row, chunk.pairs, analyzers)
+            for chunk in chunks(pairs, worker_count(self.n_jobs))
+        ]
         parts = ordered_map(work, pieces, self.n_jobs if pieces[1:] else None)
         return [result for part in parts for result in part]
 

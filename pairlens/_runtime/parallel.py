@@ -88,6 +88,14 @@ def ordered_map(
     function: Callable[[Item], Result], items: Iterable[Item], n_jobs: int | None
 ) -> Iterator[Result]:
     """`map` on threads."""
+    if worker_count(n_jobs) == 1:
+        return map(function, items)
+    return _map_on_threads(function, items, n_jobs)
+
+
+def _map_on_threads(
+    function: Callable[[Item], Result], items: Iterable[Item], n_jobs: int | None
+) -> Iterator[Result]:
     with workers(function, n_jobs) as run:
         yield from run(items)
 

@@ -1,5 +1,6 @@
 """Check the user's pairs or texts, and cut pairs into chunks of bounded size."""
 
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
@@ -9,7 +10,7 @@ import numpy as np
 
 from pairlens._runtime.checks import MOST_CHARACTERS
 from pairlens._runtime.errors import InputError, InputTypeError, TextTooLongError
-from pairlens._runtime.parallel import Result, ordered_map
+from pairlens._runtime.parallel import Result, ordered_map, worker_count
 from pairlens._runtime.progress import stage
 from pairlens._text.analysis import Analyzer
 from pairlens.features._answers.rows import Answer
@@ -23,6 +24,8 @@ def as_pairs(X: Any, *, answers: bool = False) -> list[Pair]:
 
     With `answers`, a row may start with a list of references, and may end with a question.
     """
+    if type(X) is list:
+        return [_as_pair(row, number, answers) for number, row in enumerate(X)]
     if isinstance(X, str | bytes | os.PathLike):
         raise InputTypeError(
             f"X is one string or path, but it must hold pairs of texts: {_EXAMPLE}. "
@@ -101,6 +104,7 @@ CHUNK_PAIRS = 2000
 # A chunk also ends when it is this large, so that long texts take no more memory than short ones.
 _CHUNK_CHARACTERS = 400_000
 _CHUNK_CELLS = 50_000_000  # characters of a times characters of b, summed
+_WORTH_A_THREAD = 10_000  # characters, which are about a hundred pairs of sentences
 
 
 @dataclass(frozen=True)
@@ -113,12 +117,19 @@ class Chunk:
     analyzers: Mapping[str, Analyzer] = field(default_factory=dict)
 
 
-def chunks(pairs: Sequence[Pair]) -> Iterator[Chunk]:
-    """Cut `pairs` into chunks of bounded size."""
+def chunks(pairs: Sequence[Pair], workers: int = 1) -> Iterator[Chunk]:
+    """Cut `pairs` into chunks of bounded size, and into enough to keep the workers busy."""
+    most_characters = _CHUNK_CHARACTERS
+    if workers > 1 and len(pairs) < 2 * workers * CHUNK_PAIRS:
+        # Equal chunks, and as many for each worker, so that they all end together.
+        total = sum(len(a) + len(b) for a, b in pairs)
+        needed = max(len(pairs) / CHUNK_PAIRS, total / _CHUNK_CHARACTERS, 1)
+        count = min(math.ceil(needed / workers) * workers, total // _WORTH_A_THREAD)
+        most_characters = min(total // max(count, 1), most_characters)
     first = characters = cells = 0
     for row, (a, b) in enumerate(pairs):
         characters, cells = characters + len(a) + len(b), cells + len(a) * len(b)
-        full = characters > _CHUNK_CHARACTERS or cells > _CHUNK_CELLS
+        full = characters > most_characters or cells > _CHUNK_CELLS
         if full or row + 1 - first == CHUNK_PAIRS or row + 1 == len(pairs):
             yield Chunk(first, pairs[first : row + 1])
             first, characters, cells = row + 1, 0, 0
@@ -128,9 +139,10 @@ def map_chunks(
     function: Callable[[Chunk], Result], pairs: Sequence[Pair], n_jobs: int | None, title: str
 ) -> list[Result]:
     """The function's result for each chunk, in order."""
-    pieces, results = list(chunks(pairs)), []
+    pieces, results = list(chunks(pairs, worker_count(n_jobs))), []
     with stage(title, len(pairs)) as advance:
-        for chunk, result in zip(pieces, ordered_map(function, pieces, n_jobs), strict=True):
+        mapped = ordered_map(function, pieces, n_jobs if len(pieces) > 1 else None)
+        for chunk, result in zip(pieces, mapped, strict=True):
             results.append(result)
             advance(len(chunk.pairs))
     return results
