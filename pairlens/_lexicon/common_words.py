@@ -40,7 +40,7 @@ def load_common_words() -> CommonWords:
         words=words,
         rows=dict(zip(words, count())),
         types=np.ascontiguousarray(table["types"].T),  # stored by column, which compresses better
-        lemmas=table["lemmas"].T + np.arange(len(words), dtype=np.uint16)[:, None],
+        lemmas=np.ascontiguousarray((table["lemmas"] + np.arange(len(words), dtype=np.uint16)).T),
         pieces=Ragged(offsets_of(table["piece_counts"]), table["pieces"].astype(np.int32)),
         phrase_keys=table["phrase_keys"],
         phrase_lemmas=table["phrase_lemmas"],

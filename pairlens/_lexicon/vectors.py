@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 
 from pairlens._lexicon.common_words import UNKNOWN, load_common_words
 from pairlens._lexicon.tables import once, read_table
-from pairlens._runtime.arrays import Ragged, concatenate, ragged, take_rows
+from pairlens._runtime.arrays import Ragged, ragged
 from pairlens._runtime.compiling import kernel, step
 from pairlens._runtime.errors import MissingExtraError
 
@@ -101,6 +101,28 @@ def wordllama_files() -> tuple[Path, Path]:
     )
 
 
+@kernel
+def _gather_pieces(
+    rows: np.ndarray, common: Ragged, others: Ragged
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each word's pieces: its row of `common`, or for an unknown word the next one of `others`."""
+    room = len(others.values)
+    for row in rows:
+        room += common.offsets[row + 1] - common.offsets[row]
+    offsets, values = np.zeros(len(rows) + 1, np.int64), np.empty(room, np.int32)
+    size = n_unknown = 0
+    for word, row in enumerate(rows):
+        if row == UNKNOWN:
+            for k in range(others.offsets[n_unknown], others.offsets[n_unknown + 1]):
+                values[size], size = others.values[k], size + 1
+            n_unknown += 1
+        else:
+            for k in range(common.offsets[row], common.offsets[row + 1]):
+                values[size], size = common.values[k], size + 1
+        offsets[word + 1] = size
+    return offsets, values[:size]
+
+
 class PieceVectors:
     """The default `VectorSource`."""
 
@@ -123,10 +145,10 @@ class PieceVectors:
     def split(self, words: Sequence[str]) -> Ragged:
         """Each word's rows of `table`."""
         common = load_common_words()
-        is_known = (rows := common.find(words)) != UNKNOWN
-        others = ragged([self.pieces(words[place]) for place in np.flatnonzero(~is_known).tolist()])
-        both = concatenate([take_rows(common.pieces, rows[is_known]), others])
-        return take_rows(both, np.argsort(np.argsort(~is_known, kind="stable")))
+        rows = common.find(words)
+        places = (rows == UNKNOWN).nonzero()[0].tolist()
+        others = ragged([self.pieces(words[place]) for place in places])
+        return Ragged(*_gather_pieces(rows, common.pieces, others))
 
     def embed(self, words: Sequence[str]) -> WordVectors:
         return sum_pieces(self.table, self.split(words))

@@ -40,8 +40,9 @@ def word_type(word: str) -> bytes:
 def word_types(words: Sequence[str]) -> np.ndarray:
     """A record with the fields above for each lower-case word."""
     common = load_common_words()
-    found = common.types[rows := common.find(words)]
-    others = np.flatnonzero(rows == UNKNOWN)
-    packed = b"".join([word_type(words[place]) for place in others.tolist()])
-    found[others] = np.frombuffer(packed, np.uint8).reshape(-1, _RECORD.itemsize)
-    return found.view(_RECORD)[:, 0]
+    rows = common.find(words)
+    records = common.types.take(rows, axis=0)
+    if others := (rows == UNKNOWN).nonzero()[0].tolist():
+        packed = b"".join([word_type(words[place]) for place in others])
+        records[others] = np.frombuffer(packed, np.uint8).reshape(-1, _RECORD.itemsize)
+    return records.view(_RECORD)[:, 0]

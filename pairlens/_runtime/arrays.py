@@ -16,16 +16,24 @@ class Ragged(NamedTuple):
     values: np.ndarray
 
 
+# A small call runs these dozens of times, so they avoid NumPy's wrappers, such as `np.diff`.
+
+
 def offsets_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
     """Where each row starts, and where the last one ends."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
-    return offsets
+    offsets[1:] = lengths
+    return np.add.accumulate(offsets, out=offsets)
+
+
+def lengths_of(offsets: np.ndarray) -> np.ndarray:
+    """The length of each row."""
+    return offsets[1:] - offsets[:-1]
 
 
 def row_numbers(offsets: np.ndarray) -> np.ndarray:
     """The row that each value lies in."""
-    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+    return np.arange(len(offsets) - 1).repeat(lengths_of(offsets))
 
 
 def ragged(rows: Sequence[Sequence[int]]) -> Ragged:
@@ -37,7 +45,7 @@ def ragged(rows: Sequence[Sequence[int]]) -> Ragged:
 def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """The ranges from each of `starts`, joined."""
     offsets = offsets_of(lengths)
-    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
+    return np.arange(offsets[-1]) + (starts - offsets[:-1]).repeat(lengths)
 
 
 def take_rows(whole: Ragged, rows: np.ndarray) -> Ragged:
@@ -48,7 +56,7 @@ def take_rows(whole: Ragged, rows: np.ndarray) -> Ragged:
 
 def concatenate(parts: Sequence[Ragged]) -> Ragged:
     """The rows of one or more parts, in order."""
-    lengths = np.concatenate([np.diff(part.offsets) for part in parts])
+    lengths = np.concatenate([lengths_of(part.offsets) for part in parts])
     return Ragged(offsets_of(lengths), np.concatenate([part.values for part in parts]))
 
 

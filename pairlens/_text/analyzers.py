@@ -30,12 +30,12 @@ def check_analyzer(name: object) -> str:
 def load_analyzer(name: str) -> Analyzer:
     """The analyzer, loaded once a process. Estimators hold only its name, so they pickle."""
     with _loading:
-        return _analyzer(check_analyzer(name))
+        return _analyzer(name)
 
 
 @lru_cache(maxsize=4)
 def _analyzer(name: str) -> Analyzer:
-    kind, _, where = name.partition(":")
+    kind, _, where = check_analyzer(name).partition(":")
     if kind in ("spacy", "spacy-2"):
         from pairlens._text.spacy_adapter import DEFAULT_MODEL, SpacyAnalyzer
 

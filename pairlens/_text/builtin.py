@@ -8,7 +8,7 @@ import numpy as np
 from pairlens._lexicon.common_words import UNKNOWN, load_common_words
 from pairlens._lexicon.tables import read_table
 from pairlens._lexicon.wordnet import NOUN, base_form, commonness
-from pairlens._runtime.arrays import row_numbers
+from pairlens._runtime.compiling import kernel, step
 from pairlens._text import labeller, parser, tagger
 from pairlens._text.analysis import WORDNET_PARTS, Analysis, Tag, number_strings
 from pairlens._text.perceptron import WordClasses, spellings
@@ -55,20 +55,70 @@ def lemmatize(form: str, tag: int) -> str:
     return lemma[:-1] if looks_plural and lemma.isalpha() and not commonness(lemma, NOUN) else lemma
 
 
+@step
+def _find_inflected(
+    form: np.ndarray,
+    tags: np.ndarray,
+    rows: np.ndarray,
+    lemma_rows: np.ndarray,
+    lemma: np.ndarray,
+    seen: np.ndarray,
+    wanted: np.ndarray,
+) -> int:
+    """List in `wanted` each distinct form and tag that may not be its own lemma; return how many.
+
+    `rows` are the forms' among the common words. A token's `lemma` becomes its form, or else the
+    number of forms plus its place in `wanted`, which `seen` remembers for each form and tag.
+    """
+    count = 0
+    for token in range(len(form)):
+        word, tag = form[token], tags[token]
+        row = UNKNOWN if rows[word] == UNKNOWN else lemma_rows[rows[word], tag]
+        if row != UNKNOWN and row == rows[word]:
+            lemma[token] = word
+            continue
+        if not seen[word, tag]:
+            wanted[count, 0], wanted[count, 1], wanted[count, 2] = word, tag, row
+            seen[word, tag] = len(rows) + count
+            count += 1
+        lemma[token] = seen[word, tag]
+    return count
+
+
 def _lemmas(form: np.ndarray, tags: np.ndarray, numbers: dict[str, int]) -> np.ndarray:
     """Each token's lemma, as its place in `numbers`, which holds the forms and gets the rest."""
     forms, common = list(numbers), load_common_words()
-    rows = common.find(forms)[form]
-    lemma_rows = np.where(rows == UNKNOWN, UNKNOWN, common.lemmas[rows, tags])
-    lemma, inflected = form.copy(), np.flatnonzero((lemma_rows != rows) & (lemma_rows != UNKNOWN))
-    distinct, places = np.unique(lemma_rows[inflected], return_inverse=True)
-    lemma[inflected] = number_strings([common.words[row] for row in distinct.tolist()], numbers)[
-        places
+    lemma, seen = np.empty_like(form), np.zeros((len(forms), tagger.N_TAGS), np.int32)
+    wanted = np.empty((len(form), 3), np.int64)
+    count = _find_inflected(form, tags, common.find(forms), common.lemmas, lemma, seen, wanted)
+    lemmas = [
+        lemmatize(forms[word], tag) if row == UNKNOWN else common.words[row]
+        for word, tag, row in wanted[:count].tolist()
     ]
-    others = np.flatnonzero(lemma_rows == UNKNOWN)
-    words = [forms[number] for number in form[others].tolist()]
-    lemma[others] = number_strings(list(map(lemmatize, words, tags[others].tolist())), numbers)
-    return lemma
+    unchanged = np.arange(len(forms), dtype=np.int32)
+    return np.concatenate([unchanged, number_strings(lemmas, numbers)])[lemma]
+
+
+@kernel
+def _places_in_texts(
+    tokens: Tokens, offsets: np.ndarray, text_starts: np.ndarray, sentence_heads: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The columns `start`, `end`, `sentence_start` and `head`, which count within each text."""
+    size = len(sentence_heads)
+    start, end, head = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.int64)
+    sentence_start = np.empty(size, np.bool_)
+    sentence = -1
+    for text in range(len(offsets) - 1):
+        for token in range(offsets[text], offsets[text + 1]):
+            start[token] = tokens.start[token] - text_starts[text]
+            end[token] = tokens.end[token] - text_starts[text]
+            sentence_start[token] = token == tokens.sentences[sentence + 1]
+            if sentence_start[token]:
+                sentence += 1
+            head[token] = sentence_heads[token]
+            if head[token] >= 0:
+                head[token] += tokens.sentences[sentence] - offsets[text]
+    return start, end, sentence_start, head
 
 
 class BuiltinAnalyzer:
@@ -94,21 +144,19 @@ class BuiltinAnalyzer:
         numbers: dict[str, int] = {}
         spelling, firsts = distinct_spellings(tokens)
         spans = zip(tokens.start[firsts].tolist(), tokens.end[firsts].tolist(), strict=True)
-        form = number_strings([joined[start:end].lower() for start, end in spans], numbers)[
-            spelling
-        ]
+        lowered = [joined[start:end].lower() for start, end in spans]
+        form = number_strings(lowered, numbers)[spelling]
         lemma = _lemmas(form, tags, numbers)
-        text = row_numbers(offsets)
-        sentence_first = np.repeat(tokens.sentences[:-1], np.diff(tokens.sentences))
+        start, end, sentence_start, head = _places_in_texts(tokens, offsets, text_starts, heads)
         return Analysis(
             strings=list(numbers),
             offsets=offsets,
-            start=tokens.start - text_starts[text],
-            end=tokens.end - text_starts[text],
-            sentence_start=sentence_first == np.arange(len(form)),
+            start=start,
+            end=end,
+            sentence_start=sentence_start,
             form=form,
             lemma=lemma,
             tag=tags,
-            head=np.where(heads < 0, -1, heads + sentence_first - offsets[text]),
+            head=head,
             relation=relations,
         )

@@ -1,12 +1,13 @@
 """Keep the analyses of a collection's texts, so that each is analysed once however often paired."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from pairlens._runtime.arrays import offsets_of, ranges, row_numbers
+from pairlens._runtime.arrays import lengths_of, offsets_of, ranges, row_numbers
 from pairlens._runtime.checks import MOST_TOKENS, require, require_array
+from pairlens._runtime.compiling import step
 from pairlens._text.analysis import RELATIONS, Analysis, Tag, number_strings
 
 _COLUMNS = {  # with the type of each in a file
@@ -16,33 +17,66 @@ _COLUMNS = {  # with the type of each in a file
 _WIDE = ("start", "end", "head")  # int64 for the kernels, and half of that in store
 
 
-def _joined(parts: Sequence[Analysis], wide: type) -> Analysis:
+def _joined(parts: Sequence[Analysis]) -> Analysis:
+    """With the narrow types of a store."""
     numbers: dict[str, int] = {}
     renumbered = []
     for part in parts:
         new = number_strings(part.strings, numbers)
-        renumbered.append(replace(part, form=new[part.form], lemma=new[part.lemma]))
+        renumbered.append(vars(part) | {"form": new[part.form], "lemma": new[part.lemma]})
     columns = {
         name: np.concatenate(
-            [getattr(part, name) for part in renumbered], dtype=wide if name in _WIDE else None
+            [part[name] for part in renumbered], dtype=np.int32 if name in _WIDE else None
         )
         for name in _COLUMNS
     }
-    lengths = np.concatenate([np.diff(part.offsets) for part in parts])
+    lengths = np.concatenate([lengths_of(part.offsets) for part in parts])
     return Analysis(list(numbers), offsets_of(lengths), **columns)
 
 
-def _taken(whole: Analysis, texts: np.ndarray) -> Analysis:
-    """Only these texts, and only their strings: the forms first, as analyzers have them."""
-    lengths = whole.offsets[texts + 1] - whole.offsets[texts]
-    tokens = ranges(whole.offsets[texts], lengths)
-    columns = {name: getattr(whole, name)[tokens] for name in _COLUMNS}
-    both = columns["form"].tolist() + columns["lemma"].tolist()
-    used = np.fromiter(dict.fromkeys(both), np.int64)
-    new = np.empty(len(whole.strings), np.int32)
-    new[used] = np.arange(len(used))
-    columns |= {name: new[columns[name]] for name in ("form", "lemma")}
-    return Analysis([whole.strings[i] for i in used.tolist()], offsets_of(lengths), **columns)
+@step
+def _number_by_first_use(column: np.ndarray, number_of: np.ndarray, firsts: np.ndarray) -> int:
+    """Renumber the strings of a column in place. Returns how many are distinct.
+
+    `number_of` gets each old number's new one + 1, and `firsts` each new number's old one.
+    """
+    count = 0
+    for i in range(len(column)):
+        old = column[i]
+        if not number_of[old]:
+            number_of[old], firsts[count] = count + 1, old
+            count += 1
+        column[i] = number_of[old] - 1
+    return count
+
+
+def _renumbered(column: np.ndarray, strings: list[str], numbers: dict[str, int]) -> np.ndarray:
+    """A column of places in `strings` as places in `numbers`, which gets the strings it lacks."""
+    firsts = np.empty(len(column), np.int32)
+    count = _number_by_first_use(column, np.zeros(len(strings), np.int32), firsts)
+    return number_strings([strings[old] for old in firsts[:count].tolist()], numbers).take(column)
+
+
+def _gathered(sources: Sequence[tuple[Analysis, np.ndarray]], order: np.ndarray) -> Analysis:
+    """The given texts of each analysis, put into this order, with only their own strings."""
+    counts = [whole.offsets[texts + 1] - whole.offsets[texts] for whole, texts in sources]
+    parts = [
+        (whole, ranges(whole.offsets[texts], count))
+        for (whole, texts), count in zip(sources, counts, strict=True)
+    ]
+    lengths = np.concatenate(counts)
+    in_order = ranges(offsets_of(lengths)[order], lengths[order])
+    numbers: dict[str, int] = {}
+    columns = {}
+    for name in _COLUMNS:  # the forms come before the lemmas, as in every analysis
+        pieces = [getattr(whole, name)[tokens] for whole, tokens in parts]
+        if name in ("form", "lemma"):
+            pieces = [
+                _renumbered(piece, whole.strings, numbers)
+                for piece, (whole, _) in zip(pieces, parts, strict=True)
+            ]
+        columns[name] = np.concatenate(pieces, dtype=np.int64 if name in _WIDE else None)[in_order]
+    return Analysis(list(numbers), offsets_of(lengths[order]), **columns)
 
 
 @dataclass(frozen=True)
@@ -55,7 +89,7 @@ class Store:
     @classmethod
     def of(cls, texts: Sequence[str], parts: Sequence[Analysis]) -> "Store":
         """The parts hold the texts' analyses, in order."""
-        return cls({text: number for number, text in enumerate(texts)}, _joined(parts, np.int32))
+        return cls({text: number for number, text in enumerate(texts)}, _joined(parts))
 
     def to_arrays(self) -> tuple[list[str], dict[str, np.ndarray]]:
         """The analysis, as its strings and its columns."""
@@ -100,14 +134,13 @@ class StoredAnalyzer:
     stores: Sequence[Store]
 
     def analyze(self, texts: Sequence[str], *, parse: bool) -> Analysis:
-        order, parts, left = [], [], np.arange(len(texts))
+        sources, places, left = [], [], list(range(len(texts)))
         for store in self.stores:
-            found = np.array(
-                [store.numbers.get(texts[place], -1) for place in left.tolist()], np.int64
-            )
-            if (found >= 0).any() or not texts:
-                parts.append(_taken(store.analysis, found[found >= 0]))
-                order.append(left[found >= 0])
-                left = left[found < 0]
-        assert not len(left)
-        return _taken(_joined(parts, np.int64), np.argsort(np.concatenate(order)))
+            held = [place for place in left if texts[place] in store.numbers]
+            if held or not texts:
+                numbers = np.array([store.numbers[texts[place]] for place in held], np.int64)
+                sources.append((store.analysis, numbers))
+                places += held
+                left = [place for place in left if texts[place] not in store.numbers]
+        assert not left
+        return _gathered(sources, np.array(places, np.int64).argsort())

@@ -15,6 +15,7 @@ _ABBREVIATIONS = (
     "mr|mrs|ms|dr|prof|st|mt|jr|sr|gen|gov|sen|rep|rev|lt|col|sgt|capt|inc|ltd|co|corp|bros|dept"
     "|vs|etc|approx|ave|blvd|jan|feb|apr|aug|sep|sept|oct|nov|dec|ph\\.d|calif|fla"
 )
+_LONGEST_ABBREVIATION = max(map(len, _ABBREVIATIONS.split("|")))
 _PREFIXES = "e|co|re|un|non|pre|mis|anti|semi|multi|ex|de|mid"
 # The first rule that fits wins. Repeats that can fail are bounded, so time stays linear.
 _TOKEN = re.compile(
@@ -66,100 +67,158 @@ def code_points(text: str) -> np.ndarray:
     return np.frombuffer(bytearray(text.encode("utf-32-le")), np.int32)
 
 
-@kernel
-def _starts_sentence(characters: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
-    """A sentence starts after a space that follows . ! or ? and any closing quotes."""
-    starts = np.zeros(len(start), np.bool_)
-    ended = False
-    for i in range(len(start)):
-        first = characters[start[i]]
-        closes = first == ord('"') or first == ord("'") or first == ord(")")
-        starts[i] = ended and start[i] > end[i - 1]
-        is_stop = first == ord(".") and end[i] - start[i] == 1
-        ended = is_stop or first == ord("!") or first == ord("?") or (ended and closes)
-        ended &= not starts[i]
-    return starts
+@step
+def _is_letter(character: int) -> bool:
+    return ord("a") <= character | 32 <= ord("z")  # that bit makes a capital small
+
+
+@step
+def _may_be_contracted(characters: np.ndarray, start: int, end: int) -> bool:
+    """Whether these letters look like "isnt", "cannot", "gonna" or "gotta", which are split."""
+    size = end - start
+    if size >= 2 and characters[end - 2] | 32 == ord("n") and characters[end - 1] | 32 == ord("t"):
+        return True
+    if size < 5:
+        return False
+    second, third = characters[start + 1] | 32, characters[start + 2] | 32
+    is_doubled = third == characters[start + 3] | 32 and (third == ord("n") or third == ord("t"))
+    return is_doubled and (second == ord("a") or second == ord("o"))
+
+
+@step
+def _is_plain_mark(characters: np.ndarray, start: int, end: int) -> bool:
+    """Whether the one character after the word from `start` to `end` is a token by itself."""
+    mark = characters[end]
+    if mark == ord("."):  # it may end an abbreviation, but none is so long or stands last
+        is_last = characters[end + 1] == ord("\n")
+        return end - start > (1 if is_last else _LONGEST_ABBREVIATION)
+    return mark == ord(",") or mark == ord("?") or mark == ord("!") or mark == ord(";")
 
 
 @kernel
-def _plain_tokens(characters: np.ndarray, found: np.ndarray) -> int:
-    """Fill `found` with the start and end of each run without spaces, and whether it is a token.
+def _plain_tokens(characters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The spans of the plain tokens; and of the other runs without spaces, which need `_TOKEN`.
 
-    Most runs are a word, perhaps with a comma or a last full stop, which `_TOKEN` would only split
-    more slowly. Returns the number of rows.
+    Most runs are a word, perhaps with one mark, which `_TOKEN` would only split more slowly.
     """
-    size = i = 0
-    while i < len(characters):
-        start = i
-        while ord("a") <= characters[i] | 32 <= ord("z"):
-            i += 1
-        letters = i - start
-        last, before = characters[i - 1] | 32, characters[max(i - 2, 0)] | 32
-        # Such as "isnt", "cannot", "gonna" and "gotta" are split.
-        is_plain = letters > 0 and not (before == ord("n") and last == ord("t"))
-        if letters >= 5:
-            second, fourth = characters[start + 1] | 32, characters[start + 3] | 32
-            doubled = characters[start + 2] | 32 == fourth and fourth in (ord("n"), ord("t"))
-            is_plain &= not (doubled and second in (ord("a"), ord("o")))
-        end = i
-        while characters[i] != ord(" ") and characters[i] != ord("\n"):
-            i += 1
-        is_stop = characters[end] == ord(".") and characters[i] == ord("\n") and letters > 1
-        if is_plain and (i == end or (i == end + 1 and (characters[end] == ord(",") or is_stop))):
-            found[size, 0], found[size, 1], found[size, 2] = start, end, 1
-            start, size = end, size + 1
+    plain = np.empty((len(characters), 2), np.int64)
+    others = np.empty((len(characters), 2), np.int64)
+    n_plain = n_others = end = 0
+    while end < len(characters):
+        start = end
+        while _is_letter(characters[end]):
+            end += 1
+        word_end = end
+        while characters[end] != ord(" ") and characters[end] != ord("\n"):
+            end += 1
+        is_word = word_end > start and not _may_be_contracted(characters, start, word_end)
+        has_mark = end == word_end + 1 and _is_plain_mark(characters, start, word_end)
+        if is_word and (end == word_end or has_mark):
+            plain[n_plain, 0], plain[n_plain, 1] = start, word_end
+            n_plain += 1
+            if has_mark:
+                plain[n_plain, 0], plain[n_plain, 1] = word_end, end
+                n_plain += 1
+        elif end > start:
+            others[n_others, 0], others[n_others, 1] = start, end
+            n_others += 1
+        end += 1
+    return plain[:n_plain], others[:n_others]
+
+
+@step
+def _merge_spans(plain: np.ndarray, ruled: np.ndarray, tokens: Tokens) -> None:
+    """Fill the tokens' `start` and `end` from two lists of spans, each of which is in order."""
+    taken = 0  # from `ruled`
+    for token in range(len(tokens.start)):
+        place = token - taken
+        if place == len(plain) or (taken < len(ruled) and ruled[taken, 0] < plain[place, 0]):
+            tokens.start[token], tokens.end[token] = ruled[taken, 0], ruled[taken, 1]
+            taken += 1
         else:
-            is_plain = False
-        found[size, 0], found[size, 1], found[size, 2] = start, i, is_plain
-        size += i > start
-        i += 1
-    return size
+            tokens.start[token], tokens.end[token] = plain[place, 0], plain[place, 1]
+
+
+@step
+def _find_sentences(tokens: Tokens, offsets: np.ndarray) -> int:
+    """Fill the tokens' `sentences`, and return their number. `offsets` are those of the texts.
+
+    A sentence starts with a text, or after a space that follows . ! or ? and any closing quotes.
+    """
+    count = 0
+    for text in range(len(offsets) - 1):
+        has_ended = False
+        for i in range(offsets[text], offsets[text + 1]):
+            first = tokens.characters[tokens.start[i]]
+            follows_end = has_ended and tokens.start[i] > tokens.end[i - 1]
+            if follows_end or i == offsets[text]:
+                tokens.sentences[count] = i
+                count += 1
+            is_stop = first == ord(".") and tokens.end[i] - tokens.start[i] == 1
+            ends = is_stop or first == ord("!") or first == ord("?")
+            closes = first == ord('"') or first == ord("'") or first == ord(")")
+            has_ended = (ends or (has_ended and closes)) and not follows_end
+    tokens.sentences[count] = offsets[-1]
+    return count
 
 
 def split_texts(texts: Sequence[str]) -> tuple[Tokens, np.ndarray, np.ndarray, str]:
     """The tokens; each text's first token and first character; and the texts as one string."""
     joined = "\n".join([*texts, ""])  # cleaned texts hold no line break, so one can end each
     characters = code_points(joined)
-    runs = np.empty((len(joined) + 1, 3), np.int64)
-    runs = runs[: _plain_tokens(characters, runs)]
+    plain, others = _plain_tokens(characters)
     spans: list[int] = []
-    for start, end, _ in runs[runs[:, 2] == 0].tolist():
+    for start, end in others.tolist():
         while start < end:  # a rule may look beyond the run, but no token has a space in it
             spans += (span := _TOKEN.search(joined, start).span())  # type: ignore[union-attr]
             start = span[1]
-    both = np.concatenate([runs[runs[:, 2] == 1, :2], np.array(spans, np.int64).reshape(-1, 2)])
-    start, end = both[np.argsort(both[:, 0], kind="stable")].T.copy()
+    ruled = np.array(spans, np.int64).reshape(-1, 2)
+    size = len(plain) + len(ruled)
+    starts, ends = np.empty(size, np.int64), np.empty(size, np.int64)
+    tokens = Tokens(characters, starts, ends, np.empty(size + 1, np.int64))
+    _merge_spans(plain, ruled, tokens)
     text_starts = offsets_of([len(text) + 1 for text in texts])
-    offsets = np.searchsorted(start, text_starts)
-    breaks = np.append(_starts_sentence(characters, start, end), True)
-    breaks[offsets] = True
-    return Tokens(characters, start, end, np.flatnonzero(breaks)), offsets, text_starts, joined
+    offsets = starts.searchsorted(text_starts)
+    sentences = tokens.sentences[: _find_sentences(tokens, offsets) + 1]
+    return Tokens(characters, starts, ends, sentences), offsets, text_starts, joined
+
+
+@step
+def _are_spelt_alike(tokens: Tokens, one: int, other: int) -> bool:
+    size = tokens.end[one] - tokens.start[one]
+    if size != tokens.end[other] - tokens.start[other]:
+        return False
+    for i in range(size):
+        if tokens.characters[tokens.start[one] + i] != tokens.characters[tokens.start[other] + i]:
+            return False
+    return True
 
 
 @step
 def _number_spellings(
     tokens: Tokens, table: np.ndarray, spelling: np.ndarray, firsts: np.ndarray
 ) -> int:
-    """`table` is a hash table, which holds for each slot a spelling's hash and its number + 1."""
+    """`table` is a hash table of 2ⁿ slots, each with a spelling's number + 1, or 0."""
     count = 0
     for token in range(len(spelling)):
         key = tokens.end[token] - tokens.start[token]
         for i in range(tokens.start[token], tokens.end[token]):
             key = mix(key, tokens.characters[i])
-        slot = key % len(table)
-        while table[slot, 1] and table[slot, 0] != key:
-            slot = (slot + 1) % len(table)
-        if not table[slot, 1]:
+        slot = key & (len(table) - 1)
+        while table[slot] and not _are_spelt_alike(tokens, token, firsts[table[slot] - 1]):
+            slot = (slot + 1) & (len(table) - 1)
+        if not table[slot]:
             firsts[count], count = token, count + 1
-            table[slot, 0], table[slot, 1] = key, count
-        spelling[token] = table[slot, 1] - 1
+            table[slot] = count
+        spelling[token] = table[slot] - 1
     return count
 
 
 def distinct_spellings(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
     """Each token's number among the distinct ones; and the first token of each of those."""
-    spelling, firsts = np.empty((2, len(tokens.start)), np.int64)
-    table = np.zeros((2 * len(spelling) + 1, 2), np.int64)
+    size = len(tokens.start)
+    spelling, firsts = np.empty(size, np.int64), np.empty(size, np.int64)
+    table = np.zeros(1 << (size + size // 4).bit_length(), np.int32)
     return spelling, firsts[: _number_spellings(tokens, table, spelling, firsts)]
 
 

@@ -67,6 +67,7 @@ CLASS_LINKS: dict[str, Link] = {
     "duels": lambda raw: raw,  # a margin for each two classes, as in libsvm
     "tallied duels": lambda raw: _tally(raw, confidence=True),
 }
+_LINKS = SCORE_LINKS | CLASS_LINKS
 _MARGINS = ("margins", "duels", "tallied duels")
 
 
@@ -120,7 +121,7 @@ class Member:
 
     def respond(self, X: Inputs) -> np.ndarray:
         """A score, or each class's probability or margin; one row for each of X."""
-        return (SCORE_LINKS | CLASS_LINKS)[self.link](self._raw(X))
+        return _LINKS[self.link](self._raw(X))
 
     def stacked(self, X: Inputs, n_classes: int) -> np.ndarray:
         """The stacker's columns. As in scikit-learn, one of two probabilities is enough."""
@@ -199,7 +200,7 @@ class Scaler(NamedTuple):
     scale: np.ndarray
 
     def apply(self, X: np.ndarray) -> np.ndarray:
-        scaled = (np.clip(X, self.low, self.high) - self.centre) / self.scale
+        scaled = (np.minimum(np.maximum(X, self.low), self.high) - self.centre) / self.scale
         return np.ascontiguousarray(scaled, np.float32)
 
 
@@ -230,7 +231,7 @@ class Ensemble:
             moved[column] = np.abs(self.predict(rows._replace(table=table)) - usual).mean()
         return moved / (moved.sum() or 1)
 
-    @property
+    @cached_property
     def reads_keys(self) -> bool:
         """Whether the inputs must have their sparse keys."""
         return any(isinstance(getattr(m, "arrays", None), SparseLinear) for m in self.members)
@@ -238,7 +239,7 @@ class Ensemble:
     def responses(self, X: Inputs) -> np.ndarray:
         """The members' columns, as a stacker reads them."""
         scaled = Inputs(self.scaler.apply(X.dense()), X.keys)
-        return np.hstack([member.stacked(scaled, self.n_classes) for member in self.members])
+        return np.concatenate([m.stacked(scaled, self.n_classes) for m in self.members], axis=1)
 
     def predict(self, X: Inputs) -> np.ndarray:
         """One column of scores, or a column of probabilities for each class."""
@@ -257,7 +258,7 @@ class Ensemble:
         if self.n_classes:
             return joined
         low, high = self.label_range
-        return np.clip(low + joined * ((high - low) / SPAN), low, high)
+        return np.minimum(np.maximum(low + joined * ((high - low) / SPAN), low), high)
 
     def validate(self, n_inputs: int) -> None:
         """Raise ValueError unless all the parts fit together."""

@@ -16,7 +16,10 @@ class Linear(NamedTuple):
 
     def evaluate(self, X: np.ndarray) -> np.ndarray:
         """Shape (rows, outputs). Not by BLAS, whose rounding depends on the other rows."""
-        return np.column_stack([(X * row).sum(axis=1) for row in self.weights]) + self.intercept
+        sums = np.empty((len(X), len(self.weights)))
+        for output in range(len(self.weights)):
+            sums[:, output] = np.add.reduce(X * self.weights[output], axis=1)
+        return sums + self.intercept
 
     def validate(self, n_inputs: int) -> None:
         """Raise ValueError unless the arrays fit together."""

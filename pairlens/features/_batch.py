@@ -17,7 +17,8 @@ from pairlens._lexicon.vectors import (
 from pairlens._lexicon.word_types import word_types
 from pairlens._lexicon.wordnet import load_dictionary
 from pairlens._meaning import Differences, find_differences
-from pairlens._runtime.arrays import Ragged, offsets_of, ranges
+from pairlens._runtime.arrays import Ragged, lengths_of, offsets_of
+from pairlens._runtime.compiling import kernel
 from pairlens._text.analysis import Analyzer, number_strings
 from pairlens._text.phrases import join_phrases
 from pairlens._text.tokenizer import code_points
@@ -41,6 +42,43 @@ class _part(Generic[Part]):
         return value
 
 
+@kernel
+def _lay_out_sides(
+    word_offsets: np.ndarray, pairs: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A batch's `spans`, and the offsets and values of its `slots`."""
+    spans = np.empty((len(pairs), 4), np.int64)
+    offsets = np.zeros(2 * len(pairs) + 1, np.int64)
+    for p in range(len(pairs)):
+        for side in range(2):
+            start, end = word_offsets[pairs[p, side]], word_offsets[pairs[p, side] + 1]
+            spans[p, 2 * side], spans[p, 2 * side + 1] = start, end
+            offsets[2 * p + side + 1] = offsets[2 * p + side] + end - start
+    words = np.empty(offsets[-1], np.int64)
+    for side in range(len(offsets) - 1):
+        for slot in range(offsets[side], offsets[side + 1]):
+            words[slot] = spans[side // 2, side % 2 * 2] + slot - offsets[side]
+    return spans, offsets, words
+
+
+@kernel
+def _spell_out(forms: Ragged, letters: Ragged) -> tuple[np.ndarray, np.ndarray]:
+    """The offsets and values of a batch's `characters`."""
+    room = len(forms.values)
+    for form in forms.values:
+        room += letters.offsets[form + 1] - letters.offsets[form]
+    offsets, values = np.zeros(len(forms.offsets), np.int64), np.empty(room, np.int64)
+    size = 0
+    for text in range(len(offsets) - 1):
+        for i in range(forms.offsets[text], forms.offsets[text + 1]):
+            if i > forms.offsets[text]:
+                values[size], size = ord(" "), size + 1
+            for k in range(letters.offsets[forms.values[i]], letters.offsets[forms.values[i] + 1]):
+                values[size], size = letters.values[k], size + 1
+        offsets[text + 1] = size
+    return offsets, values[:size]
+
+
 class PairBatch:
     """Pairs of cleaned texts. Each distinct text is analysed once."""
 
@@ -58,7 +96,9 @@ class PairBatch:
         #: Each pair as two text numbers: as it was given, and in the order that the features see.
         self.given = flat.astype(np.int64).reshape(-1, 2)
         self.swapped = swapped
-        self.every_pair = np.where(swapped[:, None], self.given[:, ::-1], self.given)
+        self.every_pair = self.given
+        if np.count_nonzero(swapped):
+            self.every_pair = np.where(swapped[:, None], self.given[:, ::-1], self.given)
         self.texts = list(numbers)
         self.unphrased = self.analysis = analyzer.analyze(self.texts, parse=parse)
         if vectors.phrases:
@@ -66,20 +106,22 @@ class PairBatch:
         self.source = vectors
         self.rows = pairs  # a `Reader` puts the rows here as they were given, with their questions
         #: The places in `every_pair` of `pairs`, which are those without a blank text.
-        self.filled = np.flatnonzero(~self.is_blank)
-        self.pairs = self.every_pair[self.filled]
+        self.filled = (~self.is_blank).nonzero()[0]
+        self.pairs = self.every_pair.take(self.filled, axis=0)
         #: The columns of each family that has been computed, by its name.
         self.computed: dict[str, np.ndarray] = {}
 
     @_part
     def is_blank(self) -> np.ndarray:
         """For each of `every_pair`, whether a text has no token."""
-        return np.diff(self.analysis.offsets)[self.every_pair].min(axis=1) == 0
+        is_empty = (lengths_of(self.analysis.offsets) == 0)[self.every_pair]
+        return is_empty[:, 0] | is_empty[:, 1]
 
     @_part
     def is_identical(self) -> np.ndarray:
         """For each of `every_pair`, whether its texts differ in spacing at most."""
-        return np.array([self.texts[a].split() == self.texts[b].split() for a, b in self.given])
+        squeezed = [" ".join(text.split()) for text in self.texts]
+        return np.array([squeezed[a] == squeezed[b] for a, b in self.given.tolist()])
 
     @_part
     def types(self) -> np.ndarray:
@@ -107,7 +149,11 @@ class PairBatch:
     @_part
     def spans(self) -> np.ndarray:
         """For each pair, the rows of `words` where a starts and ends, then those of b."""
-        return self.words.offsets[self.pairs[:, [0, 0, 1, 1]] + [0, 1, 0, 1]].copy()
+        return self._sides[0]
+
+    @_part
+    def _sides(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        return _lay_out_sides(self.words.offsets, self.pairs)
 
     @_part
     def letters(self) -> Ragged:
@@ -118,14 +164,7 @@ class PairBatch:
     @_part
     def characters(self) -> Ragged:
         """Each text's words in lower case, with one space between them."""
-        form, offsets = self.words.form, self.words.offsets
-        spaced = np.diff(self.letters.offsets)[form] + 1
-        ends = offsets_of(spaced)
-        values = np.append(self.letters.values, 0)[ranges(self.letters.offsets[form], spaced)]
-        values[ends[1:] - 1] = ord(" ")
-        filled = np.diff(offsets) > 0
-        last_spaces = ends[offsets[1:][filled]] - 1
-        return Ragged(ends[offsets] - offsets_of(filled), np.delete(values, last_spaces))
+        return Ragged(*_spell_out(self.forms, self.letters))
 
     @_part
     def word_ngrams(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -158,8 +197,7 @@ class PairBatch:
     @_part
     def slots(self) -> Ragged:
         """The word behind each row of `alignment`. Pair p has its a in row 2p, its b in 2p + 1."""
-        starts, ends = self.spans.reshape(-1, 2).T
-        return Ragged(offsets_of(ends - starts), ranges(starts, ends - starts))
+        return Ragged(*self._sides[1:])
 
     @_part
     def best_cosines(self) -> np.ndarray:

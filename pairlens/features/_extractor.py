@@ -10,6 +10,7 @@ import numpy as np
 
 from pairlens._lexicon.tables import file_hash
 from pairlens._lexicon.vectors import VectorSource, default_vectors, wordllama_files
+from pairlens._runtime.arrays import lengths_of
 from pairlens._runtime.checks import MOST_CHARACTERS, MOST_TOKENS
 from pairlens._runtime.compiling import prepare
 from pairlens._runtime.errors import InputError, TextTooLongError
@@ -23,11 +24,17 @@ from pairlens.features._pairs import Chunk, Pair, as_pairs, as_text, as_texts, m
 from pairlens.features._registry import FAMILIES, FAMILY_OF, Bridge, Selection, select
 
 Clock = Callable[[str], AbstractContextManager[object]]
-
+Columns = slice | list[int]
 
 REHEARSAL = Chunk(0, [("Load all 5 files.", "Read 6 files.")])
 # Uncompiled, a pair takes about as long as the product of its lengths, plus this much a character.
 _EFFORT_OF_A_CHARACTER, _MOST_UNCOMPILED = 60, 200_000
+
+
+def _columns(places: list[int]) -> Columns:
+    """As a slice if they are in a row, which NumPy reads ten times as fast."""
+    first, end = places[0], places[0] + len(places)
+    return slice(first, end) if places == list(range(first, end)) else places
 
 
 def _canonical_key(cleaned: str) -> tuple[str, str]:
@@ -91,16 +98,19 @@ class Reader:
 
     def batch(self, chunk: Chunk, *, parse: bool = False) -> PairBatch:
         """Analyse the texts of a chunk, with dependency trees if `parse` is true."""
-        lengths = np.array([(len(a), len(b)) for a, b in chunk.pairs])
-        _refuse_long(lengths, MOST_CHARACTERS, "characters", chunk)
-        effort = (lengths.prod(axis=1) + _EFFORT_OF_A_CHARACTER * lengths.sum(axis=1)).sum()
+        lengths = [(len(a), len(b)) for a, b in chunk.pairs]
+        if max(map(max, lengths)) > MOST_CHARACTERS:
+            _refuse_long(np.array(lengths), MOST_CHARACTERS, "characters", chunk)
+        effort = sum(a * b + _EFFORT_OF_A_CHARACTER * (a + b) for a, b in lengths)
         prepare(lambda: self.rehearse(parse), is_large=effort > _MOST_UNCOMPILED)
         cleaned = [(clean(a), clean(b)) for a, b in chunk.pairs]
         swapped = [self.symmetric and _canonical_key(b) < _canonical_key(a) for a, b in cleaned]
         analyzer = chunk.analyzers.get(self.analyzer) or load_analyzer(self.analyzer)
         batch = PairBatch(cleaned, np.array(swapped), analyzer, self.source(), parse=parse)
         batch.rows = chunk.pairs
-        _refuse_long(np.diff(batch.analysis.offsets)[batch.given], MOST_TOKENS, "tokens", chunk)
+        if batch.analysis.offsets[-1] > MOST_TOKENS:
+            tokens = lengths_of(batch.analysis.offsets)[batch.given]
+            _refuse_long(tokens, MOST_TOKENS, "tokens", chunk)
         return batch
 
 
@@ -137,7 +147,7 @@ class Extractor(Reader):
         return Extractor(tuple(self.bridge.inputs(self.bridged.values())) if self.bridge else ())
 
     @cached_property
-    def _plan(self) -> dict[str, tuple[list[int], list[int]]]:
+    def _plan(self) -> dict[str, tuple[Columns, Columns]]:
         """For each built-in family in use: which of its columns are wanted, and where they go."""
         plan: dict[str, tuple[list[int], list[int]]] = {}
         for place, item in enumerate(self.features):
@@ -146,7 +156,7 @@ class Extractor(Reader):
                 sources, places = plan.setdefault(family.name, ([], []))
                 sources.append([column.name for column in family.columns].index(item))
                 places.append(place)
-        return plan
+        return {name: (_columns(own), _columns(places)) for name, (own, places) in plan.items()}
 
     @cached_property
     def _custom(self) -> dict[int, Feature]:
@@ -246,9 +256,12 @@ def _family_values(family: Family, batch: PairBatch) -> np.ndarray:
     if family.scores_blanks:
         return family.compute(batch)
     if family.name not in batch.computed:
-        values = np.zeros((len(batch.every_pair), len(family.columns)), np.float32)
-        if len(batch.pairs):
-            values[batch.filled] = family.compute(batch)
+        if len(batch.pairs) == len(batch.every_pair):
+            values = family.compute(batch).astype(np.float32)
+        else:
+            values = np.zeros((len(batch.every_pair), len(family.columns)), np.float32)
+            if len(batch.pairs):
+                values[batch.filled] = family.compute(batch)
         batch.computed[family.name] = values
     return batch.computed[family.name]
 

@@ -1,5 +1,6 @@
 """The words of analysed texts, with what the lexicon knows of each."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -7,13 +8,15 @@ import numpy as np
 from pairlens._lexicon.frequency import idf_weights
 from pairlens._lexicon.numerals import SCALE_LETTERS, read_number
 from pairlens._lexicon.wordnet import ADVERB, NOUN
-from pairlens._runtime.arrays import offsets_of
+from pairlens._runtime.arrays import lengths_of, offsets_of
 from pairlens._runtime.compiling import kernel
 from pairlens._text.analysis import WORDNET_PARTS, Analysis, Tag
 
 # WordNet files numbers under nouns, and "above" and "below" under adverbs.
 _PARTS = np.array([{Tag.NUM: NOUN, **WORDNET_PARTS}.get(tag, ADVERB) for tag in Tag])
-_GO_ON = {"and", "-", *SCALE_LETTERS}
+_GO_ON = {"and", "-", *SCALE_LETTERS}  # what a number goes on with, beside another number
+# "No one" and "wait a second" count nothing.
+_NUMBER_ONLY_AS = {"one": (Tag.NUM,), "second": (Tag.ADJ, Tag.ADV, Tag.PROPN)}
 _LONGEST_NUMBER = 12  # words
 
 
@@ -35,71 +38,98 @@ class Words(NamedTuple):
 
 def count_per_text(chosen: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     """How many of each text's rows are `chosen`."""
-    return np.diff(offsets_of(chosen)[offsets])
-
-
-def _or_all(chosen: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    return chosen | np.repeat(count_per_text(chosen, offsets) == 0, np.diff(offsets))
+    return lengths_of(offsets_of(chosen)[offsets])
 
 
 @kernel
-def _word_heads(offsets: np.ndarray, heads: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """Each word's nearest ancestor that is a word. `rows` is each token's word, or -1."""
-    found = np.empty(len(heads), np.int64)
+def _find_words(
+    token_offsets: np.ndarray, form: np.ndarray, token_heads: np.ndarray, types: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The columns `offsets`, `token` and `head`. A word's head is its nearest word above."""
+    offsets = np.zeros(len(token_offsets), np.int64)
+    tokens, heads = np.empty(len(form), np.int64), np.empty(len(form), np.int64)
+    row_of = np.empty(len(form), np.int64)  # each token's word, or -1
+    size = 0
     for text in range(len(offsets) - 1):
-        first = offsets[text]
-        for token in range(first, offsets[text + 1]):
-            head = heads[token]
-            while head >= 0 and rows[first + head] < 0:
-                head = heads[first + head]
-            found[token] = rows[first + head] if head >= 0 else -1
-    return found
+        first, last = token_offsets[text], token_offsets[text + 1]
+        has_words = False
+        for token in range(first, last):
+            has_words = has_words or types[form[token]]["is_word"]
+        for token in range(first, last):
+            row_of[token] = -1
+            if types[form[token]]["is_word"] or not has_words:
+                row_of[token], tokens[size] = size, token
+                size += 1
+        offsets[text + 1] = size
+        for row in range(offsets[text], size):
+            head = token_heads[tokens[row]]
+            while head >= 0 and row_of[first + head] < 0:
+                head = token_heads[first + head]
+            heads[row] = row_of[first + head] if head >= 0 else -1
+    return offsets, tokens[:size], heads[:size]
 
 
-def _values(analysis: Analysis, types: np.ndarray, token: np.ndarray) -> np.ndarray:
-    strings, form, tag = analysis.strings, analysis.form, analysis.tag
+@kernel
+def _look_up(
+    offsets: np.ndarray, form: np.ndarray, lemma: np.ndarray, tag: np.ndarray, types: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The columns `content` and `entry`."""
+    content, entry = np.empty(len(form), np.bool_), np.empty(len(form), np.int64)
+    for text in range(len(offsets) - 1):
+        has_content = False
+        for i in range(offsets[text], offsets[text + 1]):
+            content[i] = not (types[form[i]]["is_stop"] or types[lemma[i]]["is_stop"])
+            has_content = has_content or content[i]
+            in_wordnet = types[lemma[i]]["wordnet"]
+            entry[i] = -1 if in_wordnet < 0 else 4 * in_wordnet + _PARTS[tag[i]]
+        if not has_content:
+            for i in range(offsets[text], offsets[text + 1]):
+                content[i] = True
+    return content, entry
+
+
+def _values(analysis: Analysis, types: np.ndarray) -> np.ndarray:
+    """For each token, the value of the whole number that it is part of, or NaN."""
+    strings, form = analysis.strings, analysis.form
     values = types["value"][form]
-    for word, tags in (("one", (Tag.NUM,)), ("second", (Tag.ADJ, Tag.ADV, Tag.PROPN))):
-        if word in strings:  # "no one" and "wait a second" count nothing
-            values[(form == strings.index(word)) & ~np.isin(tag, tags)] = np.nan
-    # A number goes on only with another number, a scale, "and" or a hyphen.
-    numbers = {word: place for place, word in enumerate(strings) if word in _GO_ON}
-    goes_on = ~np.isnan(types["value"])
-    goes_on[list(numbers.values())] = True
-    is_exact = values == np.rint(values)  # others are tidied
-    starts = np.flatnonzero(~np.isnan(values) & (np.append(goes_on[form[1:]], False) | ~is_exact))
-    text_ends = analysis.offsets[np.searchsorted(analysis.offsets, starts, side="right")]
+    numerals = (values == values).nonzero()[0]  # NaN alone differs from itself
+    if not len(numerals):
+        return values
+    text_ends = analysis.offsets[analysis.offsets.searchsorted(numerals, side="right")]
     end = 0
-    for start, text_end in zip(starts.tolist(), text_ends.tolist(), strict=True):
+    for start, text_end in zip(numerals.tolist(), text_ends.tolist(), strict=True):
         if start < end:
             continue
-        ahead = [strings[i] for i in form[start : min(start + _LONGEST_NUMBER, text_end)].tolist()]
-        places = [i for i, word in enumerate(ahead) if word != "-"]
-        value, taken = read_number([ahead[i] for i in places])
-        end = start + places[taken - 1] + 1
-        values[start:end] = value
-    return values[token]
+        tags = _NUMBER_ONLY_AS.get(strings[form.item(start)])
+        if tags and analysis.tag.item(start) not in tags:
+            values[start] = np.nan
+            continue
+        after = min(start + 1, text_end - 1)
+        goes_on = strings[form.item(after)] in _GO_ON or not math.isnan(values.item(after))
+        if goes_on or not values.item(start).is_integer():  # which tidies a fraction
+            ahead = [strings[i] for i in form[start:text_end][:_LONGEST_NUMBER].tolist()]
+            places = [i for i, word in enumerate(ahead) if word != "-"]
+            value, taken = read_number([ahead[i] for i in places])
+            end = start + places[taken - 1] + 1
+            values[start:end] = value
+    return values
 
 
 def words_of(analysis: Analysis, types: np.ndarray) -> Words:
     """`types` are the `word_types` of the analysis's strings."""
-    kept = _or_all(types["is_word"][analysis.form], analysis.offsets)
-    token = np.flatnonzero(kept)
-    before = offsets_of(kept)
-    offsets = before[analysis.offsets]
+    offsets, token, head = _find_words(analysis.offsets, analysis.form, analysis.head, types)
     form, lemma, tag = analysis.form[token], analysis.lemma[token], analysis.tag[token]
-
-    is_stop, in_wordnet = types["is_stop"], types["wordnet"][lemma]
+    content, entry = _look_up(offsets, form, lemma, tag, types)
     return Words(
         offsets=offsets,
         token=token,
         form=form,
         lemma=lemma,
         tag=tag,
-        head=_word_heads(analysis.offsets, analysis.head, np.where(kept, before[:-1], -1))[token],
+        head=head,
         relation=analysis.relation[token],
-        content=_or_all(~(is_stop[form] | is_stop[lemma]), offsets),
-        entry=np.where(in_wordnet < 0, -1, 4 * in_wordnet + _PARTS[tag]),
-        idf=idf_weights(types["frequency"])[form],
-        value=_values(analysis, types, token),
+        content=content,
+        entry=entry,
+        idf=idf_weights(types["frequency"]).take(form),
+        value=_values(analysis, types)[token],
     )

@@ -5,60 +5,85 @@ import numpy as np
 from pairlens._lexicon.pooling import cosine, sum_pool
 from pairlens._lexicon.vectors import word_cosine
 from pairlens._runtime.arrays import Ragged
-from pairlens._runtime.compiling import kernel
-from pairlens.features._batch import Column, Family, PairBatch, ratio
+from pairlens._runtime.compiling import kernel, step
+from pairlens.features._batch import Column, Family, PairBatch
+
+# Each of the first four has a column for a, and then one for b.
+LEFTOVER, COVERED, WORST_GAP, LONE_WORDS, LEFTOVER_COSINE, DYNAMAX = 0, 2, 4, 6, 8, 9
+
+
+@step
+def _weigh_sides(
+    offsets: np.ndarray,
+    lengths: np.ndarray,
+    best: np.ndarray,
+    is_alone: np.ndarray,
+    is_content: np.ndarray,
+    sentences: np.ndarray,
+    values: np.ndarray,
+) -> None:
+    """Fill the columns of each side. Its words have vector `lengths` and `best` cosines."""
+    for side in range(len(offsets) - 1):
+        energy = lone_energy = total = covered = heaviest = worst_gap = 0.0
+        lone_words = 0
+        for i in range(offsets[side], offsets[side + 1]):
+            energy += float(lengths[i] * lengths[i])
+            total += float(lengths[i])
+            covered += float(lengths[i] * best[i])
+            heaviest = max(heaviest, float(lengths[i]))
+            gap = np.float32(1 - max(float(best[i]), 0.0))
+            worst_gap = max(worst_gap, float(lengths[i] * gap))
+            if is_alone[i]:
+                lone_energy += float(lengths[i] * lengths[i])
+                lone_words += int(is_content[i])
+        p, is_b = side // 2, side % 2
+        values[p, LEFTOVER + is_b] = lone_energy / energy
+        values[p, COVERED + is_b] = covered / total
+        values[p, WORST_GAP + is_b] = worst_gap / heaviest
+        values[p, LONE_WORDS + is_b] = lone_words / (lone_words + 3 * sentences[p, is_b])
 
 
 @kernel
-def _own_memberships(slots: Ragged, directions: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """For each word, the greatest projection on its direction of a word of its own text."""
-    best = lengths.copy()
-    for side in range(len(slots.offsets) - 1):
-        for i in range(slots.offsets[side], slots.offsets[side + 1]):
-            for k in range(slots.offsets[side], i):
-                between = word_cosine(directions, slots.values[i], slots.values[k])
-                best[i] = max(best[i], between * lengths[k])
-                best[k] = max(best[k], between * lengths[i])
-    return best
-
-
-@kernel
-def _other_memberships(cosines: Ragged, slots: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """The same for the words of the other text, and at least 0."""
-    best = np.zeros(len(lengths), np.float32)
-    cell = 0
-    for side in range(0, len(slots) - 1, 2):
-        for i in range(slots[side], slots[side + 1]):
-            for j in range(slots[side + 1], slots[side + 2]):
-                best[i] = max(best[i], cosines.values[cell] * lengths[j])
-                best[j] = max(best[j], cosines.values[cell] * lengths[i])
+def _dynamax(
+    forms: Ragged, directions: np.ndarray, lengths: np.ndarray, cosines: Ragged
+) -> np.ndarray:
+    """A word's membership of a text is the greatest projection of that text's words on it."""
+    own, other = np.empty(len(lengths), np.float32), np.zeros(len(lengths), np.float32)
+    for side in range(len(forms.offsets) - 1):
+        for i in range(forms.offsets[side], forms.offsets[side + 1]):
+            own[i] = lengths[i]
+            for k in range(forms.offsets[side], i):
+                between = word_cosine(directions, forms.values[i], forms.values[k])
+                own[i] = max(own[i], between * lengths[k])
+                own[k] = max(own[k], between * lengths[i])
+    overlaps, cell = np.zeros(len(forms.offsets) // 2), 0
+    for p in range(len(overlaps)):
+        a, b, end = forms.offsets[2 * p], forms.offsets[2 * p + 1], forms.offsets[2 * p + 2]
+        for i in range(a, b):
+            for j in range(b, end):
+                other[i] = max(other[i], cosines.values[cell] * lengths[j])
+                other[j] = max(other[j], cosines.values[cell] * lengths[i])
                 cell += 1
-    return best
+        intersection = union = 0.0
+        for i in range(a, end):
+            intersection += float(lengths[i] * min(own[i], other[i]))
+            union += float(lengths[i] * max(own[i], other[i]))
+        overlaps[p] = intersection / union if union else 0.0
+    return overlaps
 
 
 def _compute(batch: PairBatch) -> np.ndarray:
     offsets, rows = batch.slots
-    forms = Ragged(offsets, batch.words.form[rows])
-    lengths = batch.vectors.lengths[forms.values]
-    alone = batch.alignment.partner < 0
-    pooled = sum_pool(forms, batch.vectors, alone.astype(np.float32))
-    lone_content = batch.side_sums(alone & batch.words.content[rows])
-    energy = batch.side_sums(lengths**2)
-    best = batch.best_cosines
-    own = lengths * _own_memberships(forms, batch.vectors.directions, lengths)
-    other = lengths * _other_memberships(batch.cosines, offsets, lengths)
-    heaviest = np.maximum.reduceat(lengths * (1 - np.maximum(best, 0)), offsets[:-1]).reshape(-1, 2)
-    sentences = batch.sentence_counts
-    return np.column_stack(
-        [
-            batch.side_sums(lengths**2 * alone) / energy,
-            batch.side_sums(lengths * best) / batch.side_sums(lengths),
-            heaviest / np.maximum.reduceat(lengths, offsets[:-1]).reshape(-1, 2),
-            lone_content / (lone_content + 3 * sentences),
-            cosine(pooled, np.arange(len(pooled)).reshape(-1, 2)),
-            ratio(batch.pair_sums(np.minimum(own, other)), batch.pair_sums(np.maximum(own, other))),
-        ]
-    )
+    forms, is_content = Ragged(offsets, batch.words.form[rows]), batch.words.content[rows]
+    lengths = batch.vectors.lengths.take(forms.values)
+    is_alone = batch.alignment.partner < 0
+    values = np.empty((len(batch.pairs), len(FAMILY.columns)))
+    best, sentences = batch.best_cosines, batch.sentence_counts
+    _weigh_sides(offsets, lengths, best, is_alone, is_content, sentences, values)
+    pooled = sum_pool(forms, batch.vectors, is_alone.astype(np.float32))
+    values[:, LEFTOVER_COSINE] = cosine(pooled, np.arange(len(pooled)).reshape(-1, 2))
+    values[:, DYNAMAX] = _dynamax(forms, batch.vectors.directions, lengths, batch.cosines)
+    return values
 
 
 FAMILY = Family(

@@ -3,12 +3,22 @@
 import numpy as np
 
 from pairlens._runtime.checks import MOST_TOKENS
-from pairlens.features._batch import Column, Family, PairBatch, ratio
+from pairlens._runtime.compiling import kernel
+from pairlens.features._batch import Column, Family, PairBatch
+
+
+@kernel
+def _lengths(offsets: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    values = np.empty((len(pairs), 3))
+    for p in range(len(pairs)):
+        a = offsets[pairs[p, 0] + 1] - offsets[pairs[p, 0]]
+        b = offsets[pairs[p, 1] + 1] - offsets[pairs[p, 1]]
+        values[p, 0], values[p, 1], values[p, 2] = a, b, (a - b) / max(a + b, 1)
+    return values
 
 
 def _compute(batch: PairBatch) -> np.ndarray:
-    a, b = np.diff(batch.words.offsets)[batch.every_pair].T
-    return np.column_stack([a, b, ratio(a - b, a + b)])
+    return _lengths(batch.words.offsets, batch.every_pair)
 
 
 FAMILY = Family(

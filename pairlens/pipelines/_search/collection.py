@@ -58,7 +58,9 @@ def collect(rows: Sequence[str], rater: Rater, name: str) -> tuple[Collection, n
         if reader.fields:
             sketches = record_sketches([text for text, _ in chunk.pairs], reader.fields)
         else:
-            sketches = text_sketches(batch).take(batch.given[:, 0])
+            sketches = text_sketches(batch)
+            if len(batch.texts) < len(chunk.pairs):  # some are equal once they are cleaned
+                sketches = sketches.take(batch.given[:, 0])
         return batch.texts, batch.unphrased, sketches
 
     try:

@@ -50,7 +50,7 @@ class Ranking:
         of_records, n_jobs = bool(self._rater.reader.fields), self._rater.n_jobs
         with stage("Matching", len(queries)) as advance:
             for first in range(0, len(queries), step):
-                some = self._asked.sketches.take(np.arange(first, min(first + step, len(queries))))
+                some = self._asked.sketches.part(first, step)
                 lists = self._contents.shortlists(some, self._count, of_records, n_jobs)
                 offsets, numbers = offsets_of(list(map(len, lists))), np.concatenate(lists)
                 asking = [queries[first + query] for query in row_numbers(offsets).tolist()]

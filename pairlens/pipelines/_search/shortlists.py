@@ -135,7 +135,7 @@ class Finder:
         """Up to `count` texts for each of the `weighed` queries."""
         found, texts, total = list[Shortlist](), np.flatnonzero(self.is_open), len(queries.lengths)
         for first in range(0, total, _QUERIES):
-            some = queries.take(np.arange(first, min(first + _QUERIES, total)))
+            some = queries.part(first, _QUERIES)
             if self._graph is not None:
                 found += self._approximately(some, count, n_jobs)
                 continue
@@ -173,7 +173,7 @@ class Finder:
             sharing = sharing[np.diff(sharing, prepend=-1) > 0]
             most = sharing[highest(of_text[sharing], wide)]
             texts = np.union1d(near, most)
-            closeness = self._cosines(queries.take(np.array([row])), texts)[0] + of_text[texts]
+            closeness = self._cosines(queries.part(row, 1), texts)[0] + of_text[texts]
             of_text[text[own]] = 0
             best = highest(closeness, count)
             found.append(Shortlist(texts[best], closeness[best]))

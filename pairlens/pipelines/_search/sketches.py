@@ -1,14 +1,16 @@
 """A sketch of a text or a record: enough to tell which others are worth scoring against it."""
 
+import math
 import zlib
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from pairlens._lexicon.pooling import sum_pool
 from pairlens._lexicon.vectors import PieceVectors
-from pairlens._runtime.arrays import offsets_of, ranges, row_numbers
+from pairlens._runtime.arrays import lengths_of, offsets_of, ranges, row_numbers
 from pairlens._text.cleaning import clean
 from pairlens.features._batch import PairBatch
 from pairlens.features._families.intent import intent_vectors
@@ -47,8 +49,10 @@ class Sketches(NamedTuple):
 
     @classmethod
     def joined(cls, parts: Sequence["Sketches"]) -> "Sketches":
+        if len(parts) == 1:
+            return parts[0]
         vectors, lengths, offsets, keys, weights = zip(*parts, strict=True)
-        counts = np.concatenate(list(map(np.diff, offsets)))
+        counts = np.concatenate(list(map(lengths_of, offsets)))
         whole = (np.concatenate(own) for own in (keys, weights))
         return cls(np.concatenate(vectors), np.concatenate(lengths), offsets_of(counts), *whole)
 
@@ -56,6 +60,13 @@ class Sketches(NamedTuple):
         counts = self.offsets[rows + 1] - self.offsets[rows]
         own, dense = ranges(self.offsets[rows], counts), (self.vectors[rows], self.lengths[rows])
         return Sketches(*dense, offsets_of(counts), self.keys[own], self.weights[own])
+
+    def part(self, first: int, count: int) -> "Sketches":
+        """Up to `count` consecutive rows, without a copy."""
+        rows, offsets = slice(first, first + count), self.offsets[first : first + count + 1]
+        keys = slice(offsets[0], offsets[-1])
+        dense = self.vectors[rows], self.lengths[rows]
+        return Sketches(*dense, offsets - offsets[0], self.keys[keys], self.weights[keys])
 
 
 def _hashes(words: Sequence[str]) -> np.ndarray:
@@ -78,12 +89,29 @@ def at_unit_length(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return weights / np.maximum(np.sqrt(np.bincount(rows, weights**2)), 1e-30)[rows]
 
 
-def _sketches(
-    vectors: np.ndarray, rows: np.ndarray, keys: np.ndarray, weights: np.ndarray
-) -> Sketches:
-    offsets = np.searchsorted(rows, np.arange(len(vectors) + 1))
-    sparse = keys.astype(np.uint32), weights.astype(np.float32)
-    return Sketches.of(_whole_numbers(vectors), offsets, *sparse)
+def _text_keys(batch: PairBatch) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The `offsets`, `keys` and `weights` of its texts."""
+    words, hashes = batch.words, _hashes(batch.analysis.strings)
+    lemmas, rarities = hashes[words.lemma].tolist(), words.idf.tolist()
+    forms = hashes[words.form].astype("<u4")
+    offsets, keys, weights = [0], list[int](), list[float]()
+    for start, end in pairwise(words.offsets.tolist()):
+        weight_of = dict.fromkeys(lemmas[start:end], 0.0)
+        for word in range(start, end):
+            weight_of[lemmas[word]] += rarities[word]
+        length = math.hypot(*weight_of.values())
+        weight_of = {key: weight / length for key, weight in weight_of.items()}
+        wording = zlib.crc32(forms[start:end].tobytes())
+        weight_of[wording] = weight_of.get(wording, 0.0) + 1
+        keys += weight_of
+        weights += weight_of.values()
+        offsets.append(len(keys))
+    return np.array(offsets, np.int64), np.array(keys, np.uint32), np.array(weights, np.float32)
+
+
+def _at_length(vectors: np.ndarray, length: float) -> np.ndarray:
+    lengths = np.sqrt(np.add.reduce(vectors * vectors, axis=1, keepdims=True))
+    return vectors * (length / (lengths + 1e-9))
 
 
 def text_sketches(batch: PairBatch) -> Sketches:
@@ -91,29 +119,11 @@ def text_sketches(batch: PairBatch) -> Sketches:
 
     Its whole wording is one more key, so that it finds its twin among thousands from one template.
     """
-    words = batch.words
     share = _INTENT_SHARE if isinstance(batch.source, PieceVectors) else _INTENT_SHARE_BESIDE_OWN
-    parts = (
-        (sum_pool(batch.forms, batch.vectors, words.idf), 1 - share),
-        (intent_vectors(batch), share),
-    )
-    vectors = np.hstack(
-        [
-            own * (part**0.5 / (np.linalg.norm(own, axis=1, keepdims=True) + 1e-9))
-            for own, part in parts
-        ]
-    )
-    hashes = _hashes(batch.analysis.strings)
-    rows, keys, weights = _summed(row_numbers(words.offsets), hashes[words.lemma], words.idf)
-    forms = np.split(hashes[words.form].astype("<u4"), words.offsets[1:-1])
-    return _sketches(
-        vectors,
-        *_summed(
-            np.append(rows, np.arange(len(vectors))),
-            np.append(keys, [zlib.crc32(own.tobytes()) for own in forms]),
-            np.append(at_unit_length(rows, weights), np.ones(len(vectors))),
-        ),
-    )
+    general = _at_length(sum_pool(batch.forms, batch.vectors, batch.words.idf), (1 - share) ** 0.5)
+    intent = _at_length(intent_vectors(batch), share**0.5)
+    vectors = _whole_numbers(np.concatenate([general, intent], axis=1))
+    return Sketches.of(vectors, *_text_keys(batch))
 
 
 def record_sketches(records: Sequence[str], kinds: Mapping[str, str]) -> Sketches:
@@ -136,4 +146,9 @@ def record_sketches(records: Sequence[str], kinds: Mapping[str, str]) -> Sketche
     weights, signs = at_unit_length(rows, weights), 1 - 2 * (keys >> 31)
     cells = rows * RECORD_WIDTH + (keys >> 8) % RECORD_WIDTH
     vectors = np.bincount(cells, weights * signs, len(records) * RECORD_WIDTH)
-    return _sketches(vectors.reshape(-1, RECORD_WIDTH), rows, keys, weights)
+    return Sketches.of(
+        _whole_numbers(vectors.reshape(-1, RECORD_WIDTH)),
+        rows.searchsorted(np.arange(len(records) + 1)),
+        keys.astype(np.uint32),
+        weights.astype(np.float32),
+    )
