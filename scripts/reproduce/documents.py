@@ -26,6 +26,11 @@ def is_changed(revision: revisions.Revision) -> bool:
     return bool(counts["changed"] + counts["added"] + counts["removed"])
 
 
+def has_flag(revision: revisions.Revision) -> bool:
+    result = pairlens.diff(revision.old, revision.new, model=_MODEL, markup="none")
+    return any(paragraph.flags for paragraph in result.paragraphs)
+
+
 def _numbers(text: str | None, width: int) -> tuple[int, ...]:
     """The places of some paragraphs in their document, from their clause numbers."""
     labels = (part.split(". ")[0].split(".") for part in text.split("\n\n")) if text else ()
@@ -63,6 +68,8 @@ def document_diff(split: str = "test") -> Table:
     ):
         hits = [is_changed(own) for own in found if own.is_material == is_material]
         table.append(_row(f"{title}: called `changed`", hits))
+    hits = [has_flag(own) for own in written if not own.is_material]
+    table.append(_row("Written, harmless: with a flag, and not only doubts", hits))
     return table
 
 

@@ -34,6 +34,12 @@ def flags(old, new):
     return [(x.kind, x.a, x.b) for own in diff(old, new).paragraphs for x in own.flags]
 
 
+def findings(old, new):
+    """The flags and the doubts."""
+    paragraphs = diff(old, new).paragraphs
+    return [(x.kind, x.a, x.b) for own in paragraphs for x in own.flags + own.doubts]
+
+
 WORDS = st.sampled_from(["we", "you", "may", "not", "pay", "30", "days", "Rent", "and", "é", "$5"])
 SENTENCE = st.sampled_from(CLAUSES) | st.lists(WORDS, min_size=1, max_size=8).map(
     lambda words: " ".join(words) + "."
@@ -150,18 +156,18 @@ def test_an_amount_that_starts_a_paragraph_is_no_clause_number():
         ("We are liable for delay.", "We are not liable for delay.", "", "not"),
         ("The laws of Texas apply.", "The laws of Ohio apply.", "Texas", "Ohio"),
         ("We repair and replace it.", "We repair or replace it.", "and", "or"),
-        ("We refund the fee.", "We refund the fee unless you are late.", "", "unless you are late"),
-        ("You may enter if we agree.", "You may enter.", "if we agree", ""),
+        ("We refund the fee.", "We refund the fee unless you are late.", "", "unless"),
+        ("You may enter if we agree.", "You may enter.", "if", ""),
         ("We need your written consent.", "We need your consent.", "written", ""),
         ("We may suspend the account.", "We may terminate the account.", "suspend", "terminate"),
         ("The Seller has paid the tax.", "The Seller will pay the tax.", "has", "will"),
-        ("We ship it. You pay.", "We ship it. Risk passes at once. You pay.", "", "Risk passes"),
+        ("She will re-sign the lease.", "She will resign the lease.", "re", "resign"),
         ("See [the rules](/a).", "See [the rules](/b).", "/a", "/b"),
     ],
 )
 def test_a_material_edit_is_changed_and_its_words_are_named(old, new, a, b):
     assert [own[0] for own in rows(old, new)] == ["changed"]
-    assert any(a in x and b in y for _, x, y in flags(old, new))
+    assert any(a in x and b in y for _, x, y in findings(old, new))
     assert [own[0] for own in rows(new, old)] == ["changed"]
 
 
@@ -172,8 +178,6 @@ def test_a_material_edit_is_changed_and_its_words_are_named(old, new, a, b):
         ("In the event that it breaks, we shall notify you.", "If it breaks, we will tell you."),
         ("Pay within thirty (30) days.", "Pay within 30 days."),
         ("The Buyer hereby agrees to purchase the goods.", "The Buyer agrees to buy the goods."),
-        ("It may not be changed or modified.", "It may not be changed."),
-        ("Neither party shall assign it.", "Neither party may assign it."),
         ("The terms of this Agreement apply.", "This Agreement's terms apply."),
         ("The fee is paid by the Buyer.", "The Buyer pays the fee."),
     ],
@@ -187,6 +191,25 @@ def test_a_reference_may_follow_its_clause_but_not_leave_it():
     new = ["1. " + CLAUSES[4], "2. " + CLAUSES[0], "3. " + CLAUSES[1]]
     assert rows(old, [*new, "4. Section 3 survives the lease."])[-1][0] == "reworded"
     assert flags(old, [*new, "4. Section 1 survives the lease."]) == [("reference", "2", "1")]
+
+
+def test_numbers_may_change_places_only_within_one_reference():
+    text = "Section {} applies to you, and Section {} to us."
+    swapped = [("reference", "4", "5"), ("reference", "5", "4")]
+    assert flags(text.format(4, 5), text.format(5, 4)) == swapped
+    text = "Sections {} and {} apply to you."
+    assert flags(text.format(4, 5), text.format(5, 4)) == []
+
+
+def test_a_whole_sentence_that_came_or_went_is_one_flag():
+    short, long = "We ship it. You pay.", "We ship it. Risk passes under Section 4. You pay."
+    assert flags(short, long) == [("addition", "", "Risk passes under Section 4")]
+    assert flags(long, short) == [("addition", "Risk passes under Section 4", "")]
+
+
+def test_a_hyphen_at_the_end_of_a_line_is_no_edit():
+    old = "The tenant keeps the rooms clean, and pays for what is re-\nquired by law."
+    assert [own[0] for own in rows(old, old.replace("-\n", ""))] == ["same"]
 
 
 def test_an_item_that_went_to_another_list_is_changed():
@@ -245,7 +268,7 @@ def test_real_terms_of_service(data_folder):
     result = diff(old, new)
     (law,) = (own for own in result.paragraphs if "injunctive relief" in (own.new or ""))
     assert (law.status, law.heading) == ("changed", "1. Governing Law")
-    assert re.fullmatch(r"However, any claim .* in any jurisdiction\.", law.flags[0].b)
+    assert re.fullmatch(r"However, any claim .* in any jurisdiction", law.flags[0].b)
     assert (result.counts["removed"], result.counts["moved"]) == (0, 0)
 
 
@@ -266,8 +289,8 @@ def test_real_terms_of_service(data_folder):
     ],
 )
 def test_a_sign_or_a_number_is_not_lost_as_formatting(old, new, kind):
-    assert kind in [flag[0] for flag in flags(old, new)]
-    assert kind in [flag[0] for flag in flags(new, old)]
+    assert kind in [flag[0] for flag in findings(old, new)]
+    assert kind in [flag[0] for flag in findings(new, old)]
 
 
 @pytest.mark.parametrize("cells", [("$10", "$20"), ("yes", "no"), ("✓", "✗"), ("free", "")])

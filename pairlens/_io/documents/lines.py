@@ -31,11 +31,18 @@ class Block(NamedTuple):
     role: str = BODY
     is_bold: bool = False  # all of it, as in a heading that was formatted by hand
     is_literal: bool = False  # it is plain text, in which `~~` strikes nothing
+    is_hyphenated: bool = False  # a line ended in a hyphen, which may be no part of its word
 
 
 def one_line(text: str) -> str:
     """With single spaces, and none after a hyphen that ended a line."""
     return " ".join(_BROKEN_WORD.sub("", text).split())
+
+
+def joined(lines: Sequence[str], role: str = BODY) -> Block:
+    """The paragraph that was wrapped into these lines."""
+    text = "\n".join(lines)
+    return Block(one_line(text), role=role, is_hyphenated=bool(_BROKEN_WORD.search(text)))
 
 
 def table_row(cells: Sequence[str]) -> Block:
@@ -85,6 +92,7 @@ def paragraphs_of(
         if _starts_paragraph(*pair, width, by_lines)
     ]
     for first, last in pairwise([0, *starts, len(run)]):
-        text = one_line("\n".join(run[first:last]))
-        bullet = BULLET.match(text)
-        yield Block(text[bullet.end() :], is_item=True) if bullet else Block(text)
+        block = joined(run[first:last])
+        if bullet := BULLET.match(block.text):
+            block = block._replace(text=block.text[bullet.end() :], is_item=True)
+        yield block

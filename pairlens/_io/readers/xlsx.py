@@ -89,7 +89,9 @@ def _choose_sheet(workbook: CalamineWorkbook, name: str, options: Options) -> Ca
             return workbook.get_sheet_by_name(title, load_merged_cells=True)
         raise InputError(f"--sheet: {name} has no sheet {quoted(wanted)}, only {listed(names)}.")
     visible = [x.name for x in workbook.sheets_metadata if x.visible == SheetVisibleEnum.Visible]
-    sheets = [workbook.get_sheet_by_name(title, load_merged_cells=True) for title in visible or names]
+    sheets = [
+        workbook.get_sheet_by_name(title, load_merged_cells=True) for title in visible or names
+    ]
     filled = [sheet for sheet in sheets if sheet.end] or sheets[:1]
     # A sheet of notes beside the table is no reason to ask.
     table, *others = [sheet for sheet in filled if sheet.width > 1 and sheet.height > 1] or filled

@@ -10,7 +10,7 @@ from pairlens._meaning.stretches import edited_spans
 from pairlens._models.rating import Rater
 from pairlens._runtime.errors import InputError, InputTypeError
 from pairlens._runtime.file_arguments import check_arguments
-from pairlens.pipelines._diff.exact import exact_flags, with_exact_flags
+from pairlens.pipelines._diff.exact import exact_flags, is_whole_sentence, with_exact_flags
 from pairlens.pipelines._diff.judging import find_changes
 from pairlens.pipelines._diff.links import without_targets
 from pairlens.pipelines._diff.numbering import Renumbering
@@ -20,7 +20,21 @@ from pairlens.pipelines._diff.result import DocumentDiff, Paragraph
 from pairlens.pipelines._diff.scoring import highest_score, paragraph_scores
 from pairlens.pipelines._diff.sections import Sections
 from pairlens.pipelines._diff.version import Version
-from pairlens.pipelines._diff.wording import key_of
+from pairlens.pipelines._diff.wording import differ_in_hyphens, key_of
+
+
+def _is_edited(old: Version, new: Version, group: Group) -> bool:
+    """Whether paired paragraphs differ in more than their numbers and their layout."""
+    old_text, new_text = old.text(group.old) or "", new.text(group.new) or ""
+    has_same_keys = [old.keys[i] for i in group.old] == [new.keys[j] for j in group.new]
+    # A number may start a paragraph in one version, and stand inside one in the other.
+    if old_text.split() == new_text.split() or (has_same_keys and "-" not in old_text + new_text):
+        return False
+    a, b = old.wording(group.old).text, new.wording(group.new).text
+    if not has_same_keys and key_of(a) != key_of(b):
+        return True
+    blocks = [*(old.blocks[i] for i in group.old), *(new.blocks[j] for j in group.new)]
+    return not any(block.is_hyphenated for block in blocks) and differ_in_hyphens(a, b)
 
 
 def compare_documents(
@@ -37,13 +51,11 @@ def compare_documents(
     # A paragraph that left its section is what moved, and not the heading that it passed.
     moved = {*flags} | moved_groups([group for group in groups if group not in flags], lengths)
     paired = [*filter(all, groups)]
-    edited = {}
-    for group in paired:
-        if [old.keys[i] for i in group.old] != [new.keys[j] for j in group.new]:
-            a, b = old.wording(group.old), new.wording(group.new)
-            # A number may start a paragraph in one version, and stand inside one in the other.
-            if key_of(a.text) != key_of(b.text) and a.written.split() != b.written.split():
-                edited[group] = a, b
+    edited = {
+        group: (old.wording(group.old), new.wording(group.new))
+        for group in paired
+        if _is_edited(old, new, group)
+    }
     renumbering = Renumbering(
         (old.blocks, new.blocks),
         (old.markers, new.markers),
@@ -51,8 +63,11 @@ def compare_documents(
     )
     changes = find_changes([*edited.values()], renumbering)
     doubts: dict[Group, list[Flag]] = {}
-    for group, own in zip(edited, changes, strict=True):
-        flags[group], doubts[group] = own.flags + flags.get(group, []), own.doubts
+    for (group, (a, b)), found in zip(edited.items(), changes, strict=True):
+        # A sentence that came or went counts as much as a paragraph that did.
+        sentences = [x for x in found.doubts if is_whole_sentence(x, a.written, b.written)]
+        flags[group] = with_exact_flags(found.flags, sentences) + flags.get(group, [])
+        doubts[group] = [x for x in found.doubts if x not in sentences]
     words = {group: [*map(without_targets, versions)] for group, versions in edited.items()}
     texts = [(a.text, b.text) for a, b in words.values()]
     scores = dict(zip(edited, paragraph_scores(rater, texts), strict=True))

@@ -16,6 +16,8 @@ _KINDS = (
     ("symbol", TICK_BOX),
     ("symbol", SCRIPT),
 )
+_BEFORE_SENTENCE = re.compile(r"""(?:^|[.!?]["”’)]*\s+)["“‘(]*$""")
+_SENTENCE_END = re.compile(r""".?["”’)]*[.!?]["”’)]*(?:\s|$)""")
 _WORD = re.compile(r"\w+")
 
 
@@ -57,6 +59,16 @@ def exact_flags(old: str, new: str) -> Iterator[Flag]:
                 yield _flag(kind, *pair)
         old, new = _blanked(pattern, old), _blanked(pattern, new)
     yield from _moved_notes(old, new)
+
+
+def is_whole_sentence(doubt: Flag, old: str, new: str) -> bool:
+    """Whether it is about one or more sentences that only one version has."""
+    if doubt.kind != "addition" or bool(doubt.a_spans) == bool(doubt.b_spans):
+        return False
+    text, spans = (old, doubt.a_spans) if doubt.a_spans else (new, doubt.b_spans)
+    start, end = spans[0][0], spans[-1][1]
+    is_at_start = _BEFORE_SENTENCE.search(text[:start]) and not text[start].islower()
+    return bool(is_at_start and _SENTENCE_END.match(text, end - 1))
 
 
 def with_exact_flags(flags: list[Flag], exact: list[Flag]) -> list[Flag]:

@@ -1,8 +1,8 @@
 """Ask the judge about paired paragraphs, without what only documents have: links and citations."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import chain, zip_longest
+from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from pairlens._meaning.flags import Flag
@@ -10,6 +10,7 @@ from pairlens.features._judging import judge
 from pairlens.features._pairs import map_chunks
 from pairlens.pipelines._diff.links import link_flags, without_targets
 from pairlens.pipelines._diff.numbering import Renumbering, citations
+from pairlens.pipelines._diff.references import reference_flags
 from pairlens.pipelines._diff.wording import Replacement, Wording, flag_at
 
 Versions = tuple[Wording, Wording]
@@ -32,20 +33,8 @@ def _paired_cells(versions: Versions) -> list[Versions]:
     return [(versions[0].part(*a), versions[1].part(*b)) for a, b in zip(old, new, strict=True)]
 
 
-def _reference_flags(versions: Versions, renumbering: Renumbering) -> Iterator[Flag]:
-    """For each cited number that changed, unless its clause was renumbered in the same way."""
-    old, new = (citations(wording.text) for wording in versions)
-    for own in old.copy():
-        mates = [x for x in new if own.is_internal and renumbering.explains(own.label, x.label)]
-        if mates := mates or [x for x in new if x.label == own.label]:
-            old.remove(own)
-            new.remove(mates[0])
-    for pair in zip_longest(old, new):
-        yield flag_at("reference", versions, [[own.span] if own else [] for own in pair])
-
-
 def _without_citations(wording: Wording) -> Wording:
-    """With one sign for every cited number, since `_reference_flags` compares those."""
+    """With one sign for every cited number, since `reference_flags` compares those."""
     signs: list[Replacement] = [(*cited.span, "§") for cited in citations(wording.text)]
     return wording.replaced(signs)
 
@@ -60,7 +49,7 @@ def find_changes(paragraphs: Sequence[Versions], renumbering: Renumbering) -> li
     waiting: list[tuple[Changes, Versions]] = []
     for own, (old, new) in zip(changes, paragraphs, strict=True):
         for cells in _paired_cells((without_targets(old), without_targets(new))):
-            own.flags.extend(_reference_flags(cells, renumbering))
+            own.flags.extend(reference_flags(cells, renumbering))
             waiting.append((own, (_without_citations(cells[0]), _without_citations(cells[1]))))
     texts = [(old.text, new.text) for _, (old, new) in waiting]
     parts = map_chunks(lambda chunk: judge(chunk.pairs), texts, None, "Comparing paragraphs")

@@ -123,17 +123,18 @@ class Citation(NamedTuple):
     label: str
     span: tuple[int, int]
     is_internal: bool  # it is not followed by a name, as in "Section 5 of the Act"
+    reference: int  # which of the text's references it is in, from 0
 
 
 def citations(text: str) -> list[Citation]:
     """In their order."""
     found = []
-    for reference in REFERENCE.finditer(text):
+    for count, reference in enumerate(REFERENCE.finditer(text)):
         word = (reference[1] or "").lower()
         prefix = f"{word} " if word in _ATTACHMENTS.split("|") else ""
         is_internal = not _OF_ANOTHER_TEXT.match(text, reference.end())
         for place, own in enumerate(_LABEL.finditer(text, *reference.span(2))):
             if place and own[0][0].isdigit() and _is_amount(text[own.start() :], len(own[0])):
                 break  # "under Section 4, 30 days after"
-            found.append(Citation(prefix + own[0], own.span(), is_internal))
+            found.append(Citation(prefix + own[0], own.span(), is_internal, count))
     return found

@@ -18,6 +18,7 @@ _SPACES = re.compile(r"^ +| +$|(?<= ) +")
 _IN_BRACKETS = re.compile(rf"(?<![^ ])\({COUNTER}\)(?= (?!above|below|of |through|to \(|and \())")
 _OPENS_ITEM = re.compile(r"(?:^|[.,:;]| and| or) ?$")
 _TOKEN = re.compile(r"\w+|\S")
+_HYPHENATED = re.compile(r"[a-zA-Z]-[a-z]")
 _INNER_HYPHEN = re.compile(r"(?<=[a-zA-Z])-(?=[a-z])")
 
 
@@ -89,6 +90,11 @@ def plain_wording(text: str, dropped: Iterable[Span]) -> Wording:
 def key_of(plain: str) -> str:
     """Equal for texts that differ only in spacing, dashes, or a hyphen where a line was broken."""
     return " ".join(_TOKEN.findall(_INNER_HYPHEN.sub("", plain.replace("--", "-"))))
+
+
+def differ_in_hyphens(a: str, b: str) -> bool:
+    """As "re-sign" and "resign" do, which have one key."""
+    return _HYPHENATED.findall(a) != _HYPHENATED.findall(b)
 
 
 def flag_at(kind: str, versions: Sequence[Wording], spans: Sequence[Sequence[Span]]) -> Flag:

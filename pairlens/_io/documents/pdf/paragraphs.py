@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 from statistics import median
 
-from pairlens._io.documents.lines import MARGIN, Block, one_line, paragraphs_of, wrap_width
+from pairlens._io.documents.lines import MARGIN, Block, joined, one_line, paragraphs_of, wrap_width
 from pairlens._io.documents.notation import LINK
 from pairlens._io.documents.pdf.margins import Line
 
@@ -69,7 +69,7 @@ def _without_notes(pages: list[list[Line]]) -> tuple[list[list[Line]], list[Bloc
                 notes[-1].append(line.text)
             else:
                 bodies[-1].append(line)
-    return bodies, [Block(one_line("\n".join(note)), role=MARGIN) for note in notes]
+    return bodies, [joined(note, MARGIN) for note in notes]
 
 
 def _is_indented(run: list[Line], line: Line) -> bool:
