@@ -223,12 +223,13 @@ def test_compare_explains_in_each_form(run):
 def test_predict_adds_flags_and_unmatched_words(run):
     text = "a,b\nPay 30 euros today.,Pay 40 euros.\n,Only one\n"
     first, second = rows(run("predict", "-", "--explain", stdin=text).out)
-    assert list(first.values())[-3:] == [
+    assert list(first.values())[-4:] == [
         "addition: today / ; number: 30 euros / 40 euros",
         "30, today",
         "40",
+        "different",
     ]
-    assert list(second.values())[-3:] == ["", "", "Only, one"]
+    assert list(second.values())[-4:] == ["", "", "Only, one", "different"]
 
 
 def test_a_kept_column_is_not_taken_for_the_label(run, pairs, scores):

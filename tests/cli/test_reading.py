@@ -58,7 +58,7 @@ def test_compare_and_dedupe_read_html_too(run):
     assert "--markup html" in run("compare", *texts, status=2).err
     assert json.loads(run("compare", *texts, "--markup", "html", "--json").out)["score"] == 5
     lines = run("dedupe", "-", "--markup", "html", stdin="\n".join(texts)).out.splitlines()
-    assert lines[2] == f"{texts[1]},1,false,5.0"
+    assert lines[2] == f"{texts[1]},1,false,5.0,,It rains."
 
 
 @pytest.mark.parametrize("command", [*COMMANDS, "dedupe p.jsonl --column b"])

@@ -32,6 +32,7 @@ def test_match_of_lines_against_a_table(run):
         "rank": "1",
         "candidate": "How do I reset my password?",
         "flags": "",
+        "verdict": "same",
         "query_row": "1",
         "candidate_id": "007",
     }
@@ -75,10 +76,10 @@ def test_dedupe_keeps_a_tables_columns(run):
     Path("t.csv").write_text("key,score,body\nA,1,=It fails again\nB,2,\nC,3,=It fails again\n")
     ran = run("dedupe", "t.csv", "--id", "key")
     assert ran.out.splitlines() == [
-        "key,score,body,group,keep,score_2,kept_id",
-        "A,1,'=It fails again,1,true,5.0,A",
-        "B,2,,2,true,,B",
-        "C,3,'=It fails again,1,false,5.0,A",
+        "key,score,body,group,keep,score_2,kept_id,review,closest",
+        "A,1,'=It fails again,1,true,5.0,A,,",
+        "B,2,,2,true,,B,,",
+        "C,3,'=It fails again,1,false,5.0,A,,'=It fails again",
     ]
 
 
@@ -94,7 +95,7 @@ def test_lines_may_start_with_a_bracket(run):
 @pytest.mark.parametrize("name", ["empty.txt", "empty.csv"])
 def test_empty_files(run, name):
     Path(name).touch()
-    assert run("dedupe", name).out == "text,group,keep,score\n"
+    assert run("dedupe", name).out == "text,group,keep,score,review,closest\n"
     assert rows(run("match", "-", name, stdin="A dog.\n").out)[0]["candidate"] == ""
 
 
