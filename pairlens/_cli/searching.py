@@ -127,8 +127,8 @@ def dedupe(
         str | None,
         Option(
             metavar="keep|merge",
-            help="For likely duplicates with a difference that is in doubt. Default: keep, and name "
-            "the partner in the column review; merge for a model that you trained on texts.",
+            help="For likely duplicates with a difference that is in doubt. Default: keep, and "
+            "name the partner in the column review; merge for a model that you trained on texts.",
         ),
     ] = None,
     model: Model = "similarity",

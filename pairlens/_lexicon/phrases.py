@@ -25,11 +25,13 @@ LISTED_RULES = (
     *("small word", "synonym", "contract wording"),
 )
 #: Where a class holds, as bits. The signs that stand for them are explained in the file.
-AT_START, AT_END, NOT_NEGATED, IN_CONTRACT, BEFORE_QUESTION, AFTER_VALUE, IN_REQUEST, OPTIONAL = (
-    1 << bit for bit in range(8)
+AT_START, AT_END, NOT_NEGATED, IN_CONTRACT, IN_REQUEST, OPTIONAL = (1 << bit for bit in range(6))
+BEFORE_QUESTION, BEFORE_VALUE, BEFORE_DATE, BEFORE_LIST, AFTER_VALUE = (
+    1 << bit for bit in range(6, 11)
 )
 _SIGNS = {"^": AT_START, "$": AT_END, "!": NOT_NEGATED, "§": IN_CONTRACT}
 _SIGNS |= {"?": BEFORE_QUESTION, "=": AFTER_VALUE, "@": IN_REQUEST}
+_SIGNS |= {">": BEFORE_VALUE, "<": BEFORE_DATE, "&": BEFORE_LIST}
 LONGEST = 7  # words
 UNLISTED = 0  # the number of a word, and the node of a phrase, that no list has
 
@@ -86,7 +88,7 @@ def _read_equivalents() -> tuple[dict[Phrase, list[int]], list[int], list[int]]:
         if line[1:-1] in LISTED_RULES:
             rule = LISTED_RULES.index(line[1:-1])
         elif line and not line.startswith("#"):
-            signs, members = re.findall(r"((?:[$^!§?=@]+ )*)(.*)", line)[0]
+            signs, members = re.findall(r"((?:[$^!§?=@><&]+ )*)(.*)", line)[0]
             limit = sum(_SIGNS.get(sign, 0) for sign in signs)
             if members.startswith("-, "):
                 limit, members = limit | OPTIONAL, members[3:]

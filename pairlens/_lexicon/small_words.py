@@ -1,4 +1,4 @@
-"""The marks and words that the rules of grammar look for. Each class is one bit of a word's cues."""
+"""The marks and words that the rules of grammar look for. A class is one bit of a word's cues."""
 
 from collections import defaultdict
 from itertools import count
@@ -21,13 +21,13 @@ MARK = _class()  # punctuation
 LETTERS = _class()  # nothing but letters
 STOP_WORD = _class()
 ENDS_IN_S = _class()
-ENDS_IN_LY = _class()
 
 COMMA = _class(",")
 PAUSE = _class(", ; : -- --- - .")
 STOP = _class(". ! !! !!! ... ....")
 QUESTION_MARK = _class("? ?? ??? ?! !?")
 HYPHEN = _class("-")
+DASH = _class("- -- ---")
 QUOTE = _class("\" ' ` `` ''")
 OPENING = _class("(")
 CLOSING = _class(")")
@@ -47,11 +47,20 @@ TURNS_ON_ARTICLE = _class(
     line front board room paper glass chicken iron light business company"""
 )
 DENYING = _class("not n't nt no never neither nor none nobody nothing without hardly")
-FOCUSING = _class("only even just also merely simply nearly mostly mainly really especially")
+#: What these say depends on their place: "only I paid", and "happily, he died".
+FOCUSING = _class(
+    """only even just merely simply nearly mostly mainly really especially almost alone still again
+    first then too enough well yet always so quite very as more most less clearly naturally happily
+    honestly frankly sadly oddly strangely hopefully seriously fairly barely rarely seldom exactly
+    solely exclusively allegedly reportedly partly legally illegally formally possibly probably"""
+)
+SUBJECT = _class("i you we he she it they")
+YOU = _class("you")
 RELATIVE = _class("who whom whose which where")
 THAT = _class("that")
 ASKING = _class("who whom whose which what when where why how")
-AND_OR = _class("and or &")
+AND = _class("and &")
+AND_OR = AND | _class("or")
 TO = _class("to")
 INTO = _class("into")
 BY = _class("by")
@@ -82,7 +91,9 @@ SAYING = _class(
 GIVING = _class(
     """give gives gave given send sends sent show shows showed owe owes owed lend lends lent offer
     offers offered pay pays paid hand hands handed email emailed mail mailed forward forwarded
-    sell sells sold pass passed bring brings brought grant grants granted issue issued"""
+    sell sells sold pass passed bring brings brought grant grants granted issue issued throw threw
+    teach teaches taught write writes wrote read award awards awarded assign assigned refund
+    refunded serve served text texted post posted loan loaned feed fed promise promised"""
 )
 #: After these, "to" is "into".
 CONVERTING = _class("convert converts converted converting translate translates translated")
@@ -96,6 +107,23 @@ CONTRACTUAL = _class(
     notwithstanding agreement party parties"""
 )
 NAMES_A_NUMBER = _class("number version v nr no. #")
+#: With a capital, these are something else: a name, a brand, a people or a month.
+OTHER_WITH_CAPITAL = _class(
+    """turkey china polish march may august japan jersey guinea chad jordan chile panama morocco
+    nice reading bath mobile lima cork reunion split mercury earth moon sun cancer god catholic
+    democratic republican conservative liberal labour labor congress house cabinet crown state
+    states union west east north south orthodox pole swede welsh scotch dutch danish french roman
+    apple amazon windows word excel office teams outlook slack zoom python java ruby rust swift go
+    react angular shell chrome safari edge explorer android oracle adobe target gap visa discover
+    chase subway delta united jaguar ford dove tide sprint orange signal notion square stripe box
+    drive meet maps photos mail notes pages numbers prime kindle echo nest ring boots next sky times
+    post guardian time nature science bill mark will pat sue rob jack john frank grant chuck bob ray
+    rose lily iris daisy violet ivy holly hazel grace hope faith joy dawn summer amber ginger penny
+    rich art dean earl guy drew miles cliff glen dale baker cook smith miller mason hunter carter
+    brown green white black young king bush lent fall giants bears eagles who us it aids sad mad
+    pin ram rom cat pet act sat gas tin vat ice led lead cd get put head patch delete null none
+    true false"""
+)
 #: With a hyphen after "re", these mean something else.
 OTHER_AFTER_RE = _class(
     """resign resigned resigns recover recovered recovers resent recreate recreation reform reformed

@@ -18,8 +18,10 @@ from pairlens._text.analysis import Tag
 REASON, DOUBT, FLAG, FLAGGED_TERM = range(4)
 VERDICTS = ("same", "unsure", "different")
 SAME, UNSURE, DIFFERENT = range(3)
-#: The model's probability of a change: up to which an edit is harmless; and from which it is flagged.
-SURE, LIKELY = 0.1, 0.7
+#: Up to this probability of a change, two words that share a common sense are close synonyms.
+SURE, COMMON_SENSE = 0.4, 0.35
+#: From this probability of a change, an edit is flagged.
+LIKELY = 0.8
 
 _NUMBER, _RELATION, _SYMBOL, _NAME, _WORD, _ADDITION = (
     KIND[name] for name in ("number", "relation", "symbol", "name", "word", "addition")
@@ -28,6 +30,7 @@ _TENSE, _PLURAL, _ORDER, _FORM, _CASE, _PUNCTUATION = (
     KIND[name] for name in ("tense", "plural", "order", "form", "case", "punctuation")
 )
 _PRESENT, _PAST, _FUTURE = range(3)
+_MARKS_TENSE = small.FORM_OF_BE | small.FORM_OF_HAVE | small.FORM_OF_DO | small.FUTURE_TENSE
 _IN_PROSE = small.BREAK | small.QUOTE | small.HYPHEN
 
 
@@ -56,9 +59,8 @@ def _tense(run: np.ndarray) -> int:
 def _main_verb(run: np.ndarray) -> int:
     """The key of the verb after some auxiliaries; -1 if there is none, and -2 if more is there."""
     for k in range(len(run)):
-        if not has(run[k], small.FORM_OF_BE | small.FORM_OF_HAVE | small.FORM_OF_DO):
-            if not has(run[k], small.FUTURE_TENSE):
-                return run[k]["key"] if k == len(run) - 1 and run[k]["tag"] == Tag.VERB else -2
+        if not has(run[k], _MARKS_TENSE):
+            return run[k]["key"] if k == len(run) - 1 and run[k]["tag"] == Tag.VERB else -2
     return -1
 
 
@@ -78,7 +80,10 @@ def _kind_of_site(a: np.ndarray, b: np.ndarray, site: np.void) -> int:
         return _SYMBOL if has_sign else _PUNCTUATION
     if min(len(x), len(y)) == 0:
         return _ADDITION
-    if len(x) == 1 and len(y) == 1 and x[0]["folded"] == y[0]["folded"]:
+    is_recased = len(x) == len(y)
+    for k in range(len(x) if is_recased else 0):
+        is_recased &= x[k]["folded"] == y[k]["folded"]
+    if is_recased:
         return _CASE
     if has_value:
         return _NUMBER
@@ -105,7 +110,8 @@ def _is_close_synonym(slots: Slots, i: int, a: np.ndarray, b: np.ndarray, site: 
     one, other = slots.terms.values[i], slots.terms.values[rival]
     if one["group"] != OPEN or other["group"] != OPEN or other["start"] != y[0]["start"]:
         return False
-    is_alike = x[0]["inflection"] == y[0]["inflection"] and slots.links[i]["synonymy"] > 0.5
+    is_alike = x[0]["inflection"] == y[0]["inflection"] and x[0]["key"] != y[0]["key"]
+    is_alike &= slots.links[i]["synonymy"] > COMMON_SENSE
     return is_alike and slots.probabilities[i] <= SURE and not (one["is_name"] or other["is_name"])
 
 

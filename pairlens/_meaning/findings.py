@@ -1,11 +1,11 @@
 """Read one pair's flags, doubts and reasons off the judge's arrays, and put them into words."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import Postfix, Prefix
 
 from pairlens._lexicon.language import is_mostly_foreign
 from pairlens._meaning import Differences
@@ -118,8 +118,8 @@ def _given(
 
 def _typography(a: str, b: str) -> Reason:
     """What cleaning took away: accents, the shapes of quotes and dashes, and kinds of space."""
-    head = len(os.path.commonprefix([a, b]))
-    tail = len(os.path.commonprefix([a[head:][::-1], b[head:][::-1]]))
+    head = Prefix.similarity(a, b)
+    tail = Postfix.similarity(a[head:], b[head:])
     here, there = a[head : len(a) - tail], b[head : len(b) - tail]
     spans = [((head, head + len(own)),) if own else () for own in (here, there)]
     return Reason("typography" if (here + there).strip() else "spacing", here, there, *spans)

@@ -6,9 +6,16 @@ Each rule looks at piece `i` of the text `a` and piece `j` of the text `b`.
 import numpy as np
 
 from pairlens._lexicon import small_words as small
-from pairlens._lexicon.inflections import PAST, PLAIN, WITH_S
+from pairlens._lexicon.inflections import PAST, PLAIN, WITH_ING, WITH_S
 from pairlens._meaning.pieces import has, is_name, is_nominal
-from pairlens._meaning.reasons import AGREEMENT, ARTICLE, NO_REASON, NUMBERING, OPTIONAL_WORD
+from pairlens._meaning.reasons import (
+    AGREEMENT,
+    ARTICLE,
+    NO_REASON,
+    NUMBERING,
+    OPTIONAL_WORD,
+    TYPING_SLIP,
+)
 from pairlens._runtime.compiling import step
 from pairlens._text.analysis import Tag
 
@@ -44,11 +51,31 @@ def _is_relative(a: np.ndarray, i: int) -> bool:
 
 
 @step
+def _is_known_subject(a: np.ndarray, i: int) -> bool:
+    """Whether it is a pronoun that its sentence began with."""
+    if not has(a[i], small.SUBJECT):
+        return False
+    first = i
+    while first > 1 and not a[first]["starts_sentence"]:
+        first -= 1
+    return first < i and a[first]["key"] == a[i]["key"]
+
+
+@step
 def dropped_word(a: np.ndarray, i: int, b: np.ndarray, j: int) -> int:
     """The reason why `b` may lack this word."""
     x, after = a[i], a[i + 1]
     if x["is_marker"]:
         return NUMBERING
+    is_doubled = x["folded"] == a[i - 1]["folded"] and has(x, small.LETTERS) and x["value"] < 0
+    if is_doubled and not (is_name(x) or has(x, small.DENYING | small.FORM_OF_HAVE)):
+        return TYPING_SLIP
+    if not has(x, small.STOP_WORD | small.NAMES_A_NUMBER):
+        return NO_REASON
+    if has(x, small.AND) and has(a[i - 1], small.PAUSE) and has(b[j - 1], small.PAUSE):
+        return OPTIONAL_WORD  # "a hat, a coat, and a scarf"
+    if has(a[i - 1], small.AND) and _is_known_subject(a, i):
+        return OPTIONAL_WORD  # "I paid and I left"
     if has(x, small.ARTICLE):
         return ARTICLE if _is_idle_article(a, i, b, j) else NO_REASON
     if has(x, small.NAMES_A_NUMBER) and after["value"] >= 0:
@@ -83,9 +110,21 @@ def replaced_word(a: np.ndarray, i: int, b: np.ndarray, j: int) -> int:
     if x["cues"] & y["cues"] & (small.PRESENT_TENSE | small.PAST_TENSE):  # "is" and "are"
         return AGREEMENT
     are_verbs = x["tag"] == Tag.VERB and y["tag"] == Tag.VERB and not x["starts_sentence"]
-    if are_verbs and x["inflection"] == PLAIN and y["inflection"] == WITH_S:
+    if are_verbs and x["inflection"] == PLAIN and y["inflection"] in (WITH_S, WITH_ING):
         return AGREEMENT
     return NO_REASON
+
+
+@step
+def is_shortened_clause(a: np.ndarray, i: int, y: np.void) -> bool:
+    """Whether two pieces are the participle `y`: "before you go", or "those who work"."""
+    verb = a[i + 1]
+    if verb["key"] != y["key"] or y["inflection"] != WITH_ING or verb["inflection"] == WITH_ING:
+        return False
+    if _is_relative(a, i):
+        return verb["inflection"] != PAST
+    is_understood = has(a[i], small.YOU) or _is_known_subject(a, i)
+    return is_understood and has(a[i - 1], small.SUBORDINATING)
 
 
 @step

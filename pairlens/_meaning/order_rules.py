@@ -11,7 +11,7 @@ import numpy as np
 from pairlens._lexicon import small_words as small
 from pairlens._lexicon.inflections import PAST, WITH_ING
 from pairlens._lexicon.values import MOMENT
-from pairlens._meaning.pieces import IS_ORDERED, has, is_nominal, starts_clause
+from pairlens._meaning.pieces import IS_ORDERED, has, is_nominal, lists_on, starts_clause
 from pairlens._meaning.reasons import LIST_ORDER, MOVED_PHRASE, NO_REASON, PASSIVE, POSSESSIVE
 from pairlens._runtime.compiling import step
 from pairlens._text.analysis import Tag
@@ -68,7 +68,38 @@ def _is_adjunct(text: np.ndarray, start: int, end: int) -> bool:
     if first["family"] == MOMENT or has(first, small.TIMING):
         return end - start == 1 or (end - start == 2 and text[start + 1]["value"] >= 0)
     is_preposition = first["tag"] == Tag.ADP or has(first, small.TO | small.FRONTING)
-    return is_preposition and not has(first, small.OF) and _is_noun_phrase(text, start + 1, end)
+    is_one_word = end - start == 2 and text[start + 1]["inflection"] == WITH_ING  # "to checking"
+    has_object = is_one_word or _is_noun_phrase(text, start + 1, end)
+    return is_preposition and has_object and not has(first, small.OF)
+
+
+@step
+def _is_free_adverb(piece: np.void) -> bool:
+    is_bound = has(piece, small.FOCUSING | small.DENYING | small.ASKING | small.PARTICLE)
+    return piece["tag"] == Tag.ADV and not is_bound
+
+
+@step
+def _may_pass(text: np.ndarray, order: Order) -> bool:
+    """Whether the first run is an adverb that bears on the same verb after the second run.
+
+    That run is a subject, auxiliaries, or a verb with its object, as in "quickly close the door".
+    """
+    before, after, verbs = text[order.first - 1], text[order.end], 0
+    if not _is_free_adverb(text[order.first]) or has(before, small.DENYING | small.FOCUSING):
+        return False
+    for k in range(order.second, order.end):
+        piece = text[k]
+        if has(piece, small.DENYING | small.QUANTIFYING | small.FOCUSING | small.SAYING):
+            return False
+        is_link = piece["tag"] == Tag.CCONJ or piece["tag"] == Tag.SCONJ or piece["tag"] == Tag.PART
+        if is_link or has(piece, small.BREAK | small.RELATIVE):
+            return False
+        verbs += piece["tag"] == Tag.VERB
+    if verbs == 0:
+        return after["tag"] == Tag.VERB or has(after, small.AUXILIARY)
+    is_whole = _closes_phrase(text, order.end) and after["tag"] != Tag.ADJ
+    return verbs == 1 and is_whole and before["tag"] != Tag.VERB and after["tag"] != Tag.VERB
 
 
 @step
@@ -80,7 +111,7 @@ def _may_front(text: np.ndarray, order: Order) -> bool:
     first, verbs, is_denied, is_compound = text[order.first], 0, False, False
     for k in range(order.second, order.end):
         verbs += text[k]["tag"] == Tag.VERB
-        is_denied |= has(text[k], small.DENYING | small.FOCUSING)
+        is_denied |= has(text[k], small.DENYING | small.FOCUSING * (k > order.second))
         is_compound |= has(text[k], small.SAYING | small.SUBORDINATING)
         opens_clause = text[k + 1]["tag"] == Tag.VERB or text[k + 1]["tag"] == Tag.PRON
         is_compound |= text[k]["tag"] == Tag.CCONJ and opens_clause and not has(first, small.IF)
@@ -88,6 +119,11 @@ def _may_front(text: np.ndarray, order: Order) -> bool:
         return False
     if has(first, small.SUBORDINATING):
         return not is_compound and (has(first, small.IF) or not is_denied)
+    if has(first, small.TO):  # a purpose: "To reset it, press the key."
+        is_purpose = text[order.first + 1]["tag"] == Tag.VERB and order.second > order.link
+        return is_purpose and verbs <= 1 and not (is_compound or is_denied)
+    if order.link - order.first == 1 and _is_free_adverb(first):
+        return verbs <= 1 and not (is_compound or is_denied)
     is_phrase = has(first, small.FRONTING | small.TIMING) or first["family"] == MOMENT
     has_verb = False
     for k in range(order.first, order.link):
@@ -116,12 +152,30 @@ def _is_passive(active: np.ndarray, passive: np.ndarray) -> bool:
 
 
 @step
+def _are_parallel(text: np.ndarray, order: Order) -> bool:
+    """Whether both runs are a noun with one preposition: "$12 for adults", "$7 for children"."""
+    for k in range(order.first + 1, order.link - 1):
+        for m in range(order.second + 1, order.end - 1):
+            if text[k]["tag"] == Tag.ADP and text[k]["folded"] == text[m]["folded"]:
+                return (
+                    _is_noun_phrase(text, order.first, k)
+                    and _is_noun_phrase(text, k + 1, order.link)
+                    and _is_noun_phrase(text, order.second, m)
+                    and _is_noun_phrase(text, m + 1, order.end)
+                )
+    return False
+
+
+@step
 def _is_list(text: np.ndarray, order: Order) -> bool:
-    """Whether the runs are the first and the last member of a list whose order says nothing."""
+    """Whether the runs are two members of a list whose order says nothing."""
     before, after, last = text[order.first - 1], text[order.end], text[order.second - 1]
-    if before["style"] & IS_ORDERED or has(before, small.AND_OR) or has(after, small.AND_OR):
+    if before["style"] & IS_ORDERED or has(before, small.AND_OR):
         return False
-    if not (has(last, small.AND_OR) and has(text[order.link], small.AND_OR | small.COMMA)):
+    is_last = has(last, small.AND_OR) and not has(after, small.AND_OR)
+    goes_on = has(after, small.COMMA | small.AND_OR) and lists_on(text, order.end)
+    is_listed = is_last or (has(last, small.COMMA) and goes_on)
+    if not (is_listed and has(text[order.link], small.AND_OR | small.COMMA)):
         return False
     for k in range(order.link, order.second - 1):
         if not (has(text[k], small.COMMA) or is_nominal(text[k])):
@@ -129,12 +183,11 @@ def _is_list(text: np.ndarray, order: Order) -> bool:
     are_single = order.link - order.first == 1 and order.end - order.second == 1
     if are_single and text[order.first]["tag"] == Tag.ADJ and text[order.second]["tag"] == Tag.ADJ:
         return before["tag"] != Tag.ADV and not has(before, small.DENYING)
-    return (
+    are_nouns = _are_parallel(text, order) or (
         _is_noun_phrase(text, order.first, order.link)
         and _is_noun_phrase(text, order.second, order.end)
-        and _opens_phrase(text, order.first)
-        and _closes_phrase(text, order.end)
     )
+    return are_nouns and _opens_phrase(text, order.first) and _closes_phrase(text, order.end)
 
 
 @step
@@ -145,11 +198,8 @@ def _is_free_move(text: np.ndarray, order: Order) -> bool:
         return first["folded"] != text[order.second]["folded"] and _closes_phrase(text, order.end)
     if order.link - order.first > 1:
         return False
-    if has(first, small.ENDS_IN_LY) and first["tag"] == Tag.ADV:  # "quickly close the door"
-        is_manner = not has(first, small.FOCUSING) and text[order.second]["tag"] == Tag.VERB
-        is_verb_alone = order.end - order.second == 1
-        is_whole = is_verb_alone or _is_noun_phrase(text, order.second + 1, order.end)
-        return is_manner and is_whole and before["tag"] != Tag.VERB
+    if _may_pass(text, order):
+        return True
     if not (_is_noun_phrase(text, order.second, order.end) and _closes_phrase(text, order.end)):
         return False
     if has(first, small.PARTICLE):  # "turn off the light"

@@ -5,13 +5,23 @@ import numpy as np
 from pairlens._lexicon import phrases
 from pairlens._lexicon import small_words as small
 from pairlens._lexicon.phrases import LONGEST, UNLISTED, Trie, follow
-from pairlens._meaning.pieces import IS_CONTRACT, IS_REQUEST, has, is_name, starts_clause
+from pairlens._lexicon.values import MOMENT
+from pairlens._meaning.pieces import (
+    IS_CONTRACT,
+    IS_REQUEST,
+    has,
+    is_name,
+    lists_on,
+    starts_clause,
+)
 from pairlens._meaning.reasons import ABBREVIATION, NO_REASON
 from pairlens._runtime.compiling import step
 
 #: One listed phrase where it stands in a text, as a member of one class.
-USE = np.dtype([("node", np.int32), ("class", np.int32), ("size", np.int32), ("is_optional", bool)], align=True)
-MOST_USES = 24  # that start at one piece
+USE = np.dtype(
+    [("node", np.int32), ("class", np.int32), ("size", np.int32), ("is_optional", bool)], align=True
+)
+MOST_USES = 48  # that start at one piece
 
 
 @step
@@ -31,6 +41,12 @@ def _holds(limits: int, text: np.ndarray, first: int, after: int, style: int) ->
         return False
     if limits & phrases.BEFORE_QUESTION and not has(following, small.ASKING):
         return False
+    if limits & phrases.BEFORE_VALUE and following["value"] < 0:
+        return False
+    if limits & phrases.BEFORE_DATE and following["family"] != MOMENT:
+        return False
+    if limits & phrases.BEFORE_LIST:
+        return lists_on(text, after) and not has(following, small.OF)
     if limits & phrases.OPTIONAL and has(before, small.TO | small.ARTICLE):  # "hard to please"
         return limits & phrases.IN_CONTRACT != 0
     return not limits & phrases.AFTER_VALUE or before["value"] >= 0

@@ -35,6 +35,7 @@ PIECE = np.dtype(
         ("american", np.int32),  # the key of its American spelling
         ("value", np.int32),  # its place in the list of values, or -1
         ("exact", np.int32),  # equal for two spellings of one value; -1 if it is none
+        ("after_a", np.int32),  # the same, if "a" stands before it
         ("family", np.int32),  # of its value, or 0
         ("tag", np.int32),
         ("inflection", np.int32),
@@ -61,6 +62,7 @@ LOWER, CAPITALISED, UPPER, MIXED = range(4)
     IS_ORDERED,  # it has a word such as "respectively"
     IS_QUESTION,  # its last sentence begins as a question does
 ) = (1 << bit for bit in range(8))
+_LONGEST_ITEM = 8  # pieces, in a list
 
 
 @step
@@ -109,7 +111,7 @@ def _style(pieces: np.ndarray) -> int:
     cues = np.int64(0)
     has_capital = has_small = has_small_word = is_question = is_opening = False
     for piece in pieces:
-        cues |= piece["cues"]
+        cues |= piece["cues"] & ~(small.ORDERING * piece["starts_sentence"])  # "Order two."
         is_word = piece["cues"] & small.LETTERS != 0
         has_capital |= piece["casing"] != LOWER
         has_small |= is_word and piece["casing"] != UPPER and piece["end"] - piece["start"] > 1
@@ -143,7 +145,7 @@ def cut_pieces(texts: Texts, found: np.ndarray, pieces: np.ndarray) -> np.ndarra
         size += 1  # for the edge
         while k < last:
             piece, after = pieces[size], k + 1
-            piece["value"] = piece["exact"] = -1
+            piece["value"] = piece["exact"] = piece["after_a"] = -1
             is_found = waiting < len(found) and found[waiting]["token"] == k
             while is_found and after < last and tokens[after]["start"] < found[waiting]["end"]:
                 after += 1
@@ -160,7 +162,7 @@ def cut_pieces(texts: Texts, found: np.ndarray, pieces: np.ndarray) -> np.ndarra
                 piece["size"], piece["is_marker"] = value["size"], value["value"] < 0
                 # If its last token goes on, the value does not account for all its characters.
                 if piece["end"] <= value["end"] + (texts.characters[piece["place"]] > ord("9")):
-                    piece["exact"] = value["exact"]
+                    piece["exact"], piece["after_a"] = value["exact"], value["after_a"]
                 waiting += 1
             if pieces[size - 1]["is_marker"]:
                 piece["starts_sentence"] = True
@@ -168,7 +170,7 @@ def cut_pieces(texts: Texts, found: np.ndarray, pieces: np.ndarray) -> np.ndarra
         size += 1
         for edge in (pieces[offsets[text]], pieces[size - 1]):
             edge["cues"], edge["tag"] = small.EDGE, Tag.PUNCT
-            edge["value"] = edge["exact"] = edge["key"] = -1
+            edge["value"] = edge["exact"] = edge["after_a"] = edge["key"] = -1
             edge["written"] = edge["folded"] = -1
         style = _style(pieces[offsets[text] : size])
         for piece in pieces[offsets[text] : size]:
@@ -205,3 +207,12 @@ def starts_clause(pieces: np.ndarray, i: int) -> bool:
     if has(before, small.HYPHEN) and before["gap"] == 0:
         return False
     return has(before, small.BREAK | small.OPENER) or pieces[i]["starts_sentence"]
+
+
+@step
+def lists_on(pieces: np.ndarray, i: int) -> bool:
+    """Whether an "and" or an "or" soon follows, in the same sentence."""
+    for k in range(i, min(i + _LONGEST_ITEM, len(pieces))):
+        if has(pieces[k], small.AND_OR | small.STOP):
+            return has(pieces[k], small.AND_OR)
+    return False

@@ -91,7 +91,27 @@ def _is_idle_quote(characters: np.ndarray, a: np.ndarray, i: int) -> bool:
     closes = False  # without an opening one, it is an apostrophe or means inches
     for k in range(1, i):
         closes |= a[k]["written"] == a[i]["written"] and a[k]["gap"] > 0
-    return closes
+    return closes or (has(a[i - 1], small.ENDS_IN_S) and a[i - 1]["value"] < 0)  # "the boys' room"
+
+
+@step
+def _is_unbalanced(text: np.ndarray) -> bool:
+    """Whether a bracket lacks its partner."""
+    balance = 0
+    for piece in text:
+        balance += int(has(piece, small.OPENING)) - int(has(piece, small.CLOSING))
+    return balance != 0
+
+
+@step
+def _is_idle_bracket(a: np.ndarray, i: int, b: np.ndarray) -> bool:
+    """One that a text forgot, or one that sets words apart. "(500)" and "2(x + 1)" need theirs."""
+    inner, outer = (a[i + 1], a[i]) if has(a[i], small.OPENING) else (a[i - 1], a[i + 1])
+    is_word = has(inner, small.LETTERS) and inner["end"] - inner["start"] > 1
+    stands_apart = outer["gap"] > 0 or has(outer, small.EDGE | small.PAUSE | small.STOP)
+    if _is_unbalanced(a) or _is_unbalanced(b):
+        return stands_apart and not has(inner, small.MARK)
+    return stands_apart and is_word and not b[0]["style"] & HAS_BRACKETS
 
 
 @step
@@ -113,8 +133,10 @@ def dropped_mark(characters: np.ndarray, a: np.ndarray, i: int, b: np.ndarray, j
     elif has(mark, small.ANGLE) and not style & HAS_BRACKETS:  # "<ann@example.org>"
         inside = a[i + 1] if characters[mark["place"]] == ord("<") else a[i - 1]
         is_idle = inside["family"] == LITERAL and min(a[i + 1]["gap"], mark["gap"]) == 0
-    elif has(mark, small.CLOSING) and not style & HAS_BRACKETS:
-        is_idle = has(a[i + 1], small.BREAK)  # where the other text opened an aside with a comma
+    elif has(mark, small.OPENING | small.CLOSING):
+        # The other text may have opened its aside with a comma.
+        ends_aside = has(mark, small.CLOSING) and has(a[i + 1], small.BREAK)
+        is_idle = _is_idle_bracket(a, i, b) or (ends_aside and not style & HAS_BRACKETS)
     return PUNCTUATION if is_idle else NO_REASON
 
 
@@ -127,6 +149,12 @@ def replaced_mark(characters: np.ndarray, a: np.ndarray, i: int, b: np.ndarray, 
         return FINAL_STOP if is_alike or (x["style"] | y["style"]) & IS_QUESTION else NO_REASON
     if has(x, small.HYPHEN) and has(y, small.TO) and min(a[i - 1]["value"], a[i + 1]["value"]) >= 0:
         return NO_REASON if a[i - 1]["size"] > a[i + 1]["size"] else SAME_VALUE  # a range
+    if has(x, small.DASH) and has(y, small.DASH):
+        is_option = x["gap"] > 0 and a[i + 1]["gap"] == 0
+        is_sum = a[i - 1]["value"] >= 0 and not a[i - 1]["size"] < a[i + 1]["size"]
+        is_between = not (has(a[i - 1], small.BREAK) or has(a[i + 1], small.BREAK))
+        if is_between and not (is_option or is_sum) and a[i - 1]["family"] != LITERAL:
+            return PUNCTUATION
     if has(x, small.QUOTE) and has(y, small.QUOTE):
         is_length = a[i - 1]["size"] > 0 and x["gap"] == 0  # feet or inches
         return NO_REASON if is_length else PUNCTUATION

@@ -5,7 +5,8 @@ from pairlens._lexicon.phrases import LISTED_RULES
 _OWN_RULES = (
     *("spacing", "case", "final stop", "punctuation", "joined words", "typing slip", "value"),
     *("numbering", "initials", "article", "agreement", "optional word", "same negation"),
-    *("moved phrase", "list order", "passive", "possessive", "close synonym", "typography"),
+    *("moved phrase", "list order", "passive", "possessive", "close synonym", "participle"),
+    "typography",
 )
 #: A site's *reason* is a place in this list. Those of the listed phrases come first.
 RULES = (*LISTED_RULES, *_OWN_RULES)
@@ -31,6 +32,7 @@ CONTRACTION, SPELLING, ABBREVIATION, COURTESY, ASIDE, SYNONYM = map(
     PASSIVE,
     POSSESSIVE,
     CLOSE_SYNONYM,
+    PARTICIPLE,
     TYPOGRAPHY,
 ) = range(len(LISTED_RULES), len(RULES))
 #: The rules that hold in any language.

@@ -15,6 +15,7 @@ from pairlens._meaning import reasons
 from pairlens._meaning.grammar_rules import (
     dropped_word,
     is_idle_relative,
+    is_shortened_clause,
     replaced_word,
     same_negation,
 )
@@ -46,9 +47,8 @@ SITE = np.dtype(
 _CELL = np.dtype([("cost", np.int32), ("size", np.int16, 2), ("reason", np.int16)], align=True)
 _EQUAL = -2  # in place of a reason
 _COST_OF_A_MARK, _COST_OF_A_WORD = 20, 40
-_BEAM = (
-    20 * _COST_OF_A_WORD
-)  # no rule is tried at a cell that costs this much more than its row's best
+#: No rule is tried at a cell that costs this much more than the best of its row.
+_BEAM = 20 * _COST_OF_A_WORD
 _MARGIN = 6  # equal pieces at either end that a rule may still take in
 _MOST_CELLS = 1_000_000  # beyond this, all between the equal ends is one site
 _NEAR, _FAR = 16, 120  # pieces within which a phrase may move; and a clause
@@ -88,7 +88,7 @@ def _try_drops(
     """The rules by which `b` may lack something that `a` has."""
     if has(a[i], small.MARK | small.ANGLE):
         _explain(cell, 1, 0, dropped_mark(characters, a, i, b, j))
-    elif has(a[i], small.STOP_WORD | small.NAMES_A_NUMBER) or a[i]["is_marker"]:
+    elif not has(a[i], small.EDGE):
         _explain(cell, 1, 0, dropped_word(a, i, b, j))
         if is_idle_relative(a, i):
             _explain(cell, 2, 0, reasons.OPTIONAL_WORD)
@@ -106,6 +106,10 @@ def _try_replacements(
         _explain(cell, 1, 1, replaced_word(a, i, b, j))
         size, other_size = same_negation(a, i, b, j)
         _explain(cell, size, other_size, reasons.SAME_NEGATION)
+        if is_shortened_clause(a, i, y):
+            _explain(cell, 2, 1, reasons.PARTICIPLE)
+        if has(x, small.INDEFINITE) and a[i + 1]["after_a"] == y["exact"] >= 0:
+            _explain(cell, 2, 1, reasons.SAME_VALUE)
     if is_typing_slip(characters, x, y):
         _explain(cell, 1, 1, reasons.TYPING_SLIP)
     size = spelt_out(characters, x, b, j)
@@ -226,7 +230,8 @@ def _fill_table(
                 _try_spellings(cell, characters, a, i, b, j)
             for use in own_uses[0]:
                 for other_use in own_uses[1]:
-                    _explain(cell, use["size"], other_use["size"], shared_rule(trie, use, other_use))
+                    rule = shared_rule(trie, use, other_use)
+                    _explain(cell, use["size"], other_use["size"], rule)
             if table[row, column]["reason"] != NO_REASON:
                 _try_exchanges(cell, a, i, b, j)
 

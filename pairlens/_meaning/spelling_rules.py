@@ -10,6 +10,7 @@ from pairlens._lexicon.values import LITERAL
 from pairlens._meaning.pieces import (
     CAPITALISED,
     CASE_IS_UNIFORM,
+    IS_CONTRACT,
     LOWER,
     MIXED,
     UPPER,
@@ -23,6 +24,7 @@ from pairlens._text.analysis import Tag
 
 _MOST_OF_A_SLIP = 2e-6  # the frequency of a misspelling; "teh" has about half of that
 _LEAST_OF_A_WORD = 1e-6  # the frequency from which a word counts as one though WordNet lacks it
+_UNSEEN = 5e-8  # below this frequency, the table hardly has a word
 _MOST_JOINED = 6  # pieces
 
 
@@ -33,10 +35,18 @@ def _letter(characters: np.ndarray, place: int) -> int:
 
 
 @step
+def _are_exchanged(characters: np.ndarray, here: int, there: int) -> bool:
+    """Whether two places have the same two letters, in the other order."""
+    is_first = _letter(characters, here) == _letter(characters, there + 1)
+    return is_first and _letter(characters, here + 1) == _letter(characters, there)
+
+
+@step
 def differs_in_case(a: np.ndarray, i: int, b: np.ndarray, j: int) -> bool:
     """For pieces with the same tokens: whether the capitals are those of prose.
 
-    "Turkey" is not "turkey", nor "TB" "Tb", unless one text is all in one case.
+    "Turkey" is not "turkey", nor "TB" "Tb", unless one text is all in one case. In a contract, a
+    capital marks a defined term.
     """
     x, y = a[i], b[j]
     if x["value"] >= 0 and y["value"] >= 0:
@@ -53,20 +63,31 @@ def differs_in_case(a: np.ndarray, i: int, b: np.ndarray, j: int) -> bool:
         return False
     if min(x["casing"], y["casing"]) != LOWER:  # "Odile" and "ODILE", but not "Us" and "US"
         return not has(x, small.STOP_WORD) and (x["frequency"] > 3e-7 or x["casing"] != MIXED)
-    return not x["is_known"] and (x["frequency"] > 3e-7 or max(x["casing"], y["casing"]) != MIXED)
+    if not x["is_known"]:
+        return x["frequency"] > 3e-7 or max(x["casing"], y["casing"]) != MIXED
+    if has(x, small.OTHER_WITH_CAPITAL) or (x["style"] | y["style"]) & IS_CONTRACT:
+        return False
+    # A short word in capitals may be an acronym.
+    is_stressed = max(x["casing"], y["casing"]) == UPPER and (
+        x["end"] - x["start"] > 4 or has(x, small.STOP_WORD)
+    )
+    return is_stressed or max(x["casing"], y["casing"]) == CAPITALISED
 
 
 @step
 def is_typing_slip(characters: np.ndarray, x: np.void, y: np.void) -> bool:
-    """Whether `x` is no word, and is one wrong, missing, extra or exchanged letter from `y`.
+    """Whether `x` is hardly a word, and is one wrong, missing, extra or exchanged letter from `y`.
 
-    Names are left out: "Adrian" and "Adriana" are two people.
+    A long word may have two. Names are left out: "Adrian" and "Adriana" are two people.
     """
     size_x, size_y = x["end"] - x["start"], y["end"] - y["start"]
-    if x["is_known"] or abs(size_x - size_y) > 1 or size_y < 3 or x["frequency"] > _MOST_OF_A_SLIP:
+    if abs(size_x - size_y) > 2 or size_y < 3 or x["frequency"] > _MOST_OF_A_SLIP:
         return False
     is_word = y["is_known"] or y["frequency"] > _LEAST_OF_A_WORD
-    is_rarer = x["frequency"] < 5e-8 or 20 * x["frequency"] < y["frequency"]
+    is_rarer = x["frequency"] < _UNSEEN or 20 * x["frequency"] < y["frequency"]
+    if x["is_known"]:  # a "wether" is a sheep, but its writer almost surely meant "whether"
+        is_rarer = 300 * max(x["frequency"], _UNSEEN) < y["frequency"] and x["key"] != y["key"]
+        is_rarer &= size_x > 4 and x["frequency"] < _MOST_OF_A_SLIP / 4
     if not (is_word and is_rarer and has(x, small.LETTERS) and has(y, small.LETTERS)):
         return False
     if is_name(x) or is_name(y) or (y["casing"] != LOWER and y["tag"] == Tag.PROPN):
@@ -80,14 +101,16 @@ def is_typing_slip(characters: np.ndarray, x: np.void, y: np.void) -> bool:
     ):
         tail += 1
     left = max(size_x, size_y) - head - tail
-    if left == 2 and size_x == size_y:
-        return _letter(characters, at_x + head) == _letter(characters, at_y + head + 1) and _letter(
-            characters, at_x + head + 1
-        ) == _letter(characters, at_y + head)
+    if left == 2 and size_x == size_y and _are_exchanged(characters, at_x + head, at_y + head):
+        return True
+    if left > 1:  # not at either end, where "hyper" and "hypo", or "ful" and "less", differ
+        is_inside = head + tail >= 6 and head >= 3 and tail >= 3 and left == 2
+        is_unseen = not x["is_known"] and x["frequency"] < _UNSEEN
+        return is_inside and is_unseen and y["frequency"] > 10 * _LEAST_OF_A_WORD
     adds_plural = tail == 0 and has(x, small.ENDS_IN_S) != has(y, small.ENDS_IN_S)
     # Short strings are often commands or abbreviations, and a first letter may be a prefix.
     is_long = size_y > 4 or x["frequency"] < 2e-7 or has(y, small.STOP_WORD)
-    return left == 1 and head > 0 and is_long and not (adds_plural and not x["frequency"] < 5e-8)
+    return left == 1 and head > 0 and is_long and not (adds_plural and not x["frequency"] < _UNSEEN)
 
 
 @step
@@ -108,7 +131,16 @@ def _splitting_changes(parts: np.ndarray, whole: np.void) -> bool:
         are_words &= (part["is_known"] or has(part, small.QUOTE)) and not is_letter
         has_hyphen |= has(part, small.HYPHEN)
     is_phrasal = has(parts[-1], small.PARTICLE) and not has(parts[0], small.STOP_WORD)
-    return are_words and not (has_hyphen or is_phrasal)
+    is_owner = has(parts[-1], small.POSSESSIVE) and not has(parts[0], small.STOP_WORD)
+    is_compound = parts[0]["tag"] == Tag.NOUN and parts[-1]["tag"] == Tag.NOUN  # "sauce pan"
+    return are_words and not (has_hyphen or is_phrasal or is_owner or is_compound)
+
+
+@step
+def _ends_in_apostrophe(text: np.ndarray, i: int) -> bool:
+    return (
+        has(text[i], small.ENDS_IN_S) and has(text[i + 1], small.QUOTE) and not text[i + 1]["gap"]
+    )
 
 
 @step
@@ -133,6 +165,8 @@ def joined_words(
             is_one = len(parts) == 1 and len(others) == 1
             if is_one and (x["value"] >= 0 or y["value"] >= 0 or x["folded"] == y["folded"]):
                 break
+            if _ends_in_apostrophe(a, last_a) != _ends_in_apostrophe(b, last_b):
+                break  # "the student's" is not "the students'"
             if len(others) == 1 and _splitting_changes(parts, y):
                 break
             if len(parts) == 1 and _splitting_changes(others, x):

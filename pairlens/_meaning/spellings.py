@@ -11,7 +11,7 @@ import numpy as np
 from pairlens._lexicon.common_words import UNKNOWN, load_common_words
 from pairlens._lexicon.cues import NEGATIVE, SCALE_ENDS, STOP_WORDS, cues, negated_stem
 from pairlens._lexicon.phrases import UNLISTED, load_phrases
-from pairlens._lexicon.small_words import ENDS_IN_LY, ENDS_IN_S, GRAMMAR_CUES, LETTERS, STOP_WORD
+from pairlens._lexicon.small_words import ENDS_IN_S, GRAMMAR_CUES, LETTERS, STOP_WORD
 from pairlens._lexicon.values import ends_value, may_start_value
 
 _FIELDS = {
@@ -50,7 +50,7 @@ def _spelling(word: str) -> bytes:
     """Packed, because joining bytes is the quickest way to an array."""
     bits = cues(word) | GRAMMAR_CUES.get(word, 0)
     bits |= LETTERS * word.isalpha() | STOP_WORD * (word in STOP_WORDS)
-    bits |= ENDS_IN_S * word.endswith("s") | ENDS_IN_LY * word.endswith("ly")
+    bits |= ENDS_IN_S * word.endswith("s")
     stem = negated_stem(word) if bits & NEGATIVE else None
     if not stem and (denial := _DENYING.fullmatch(word)):
         stem = denial[1]

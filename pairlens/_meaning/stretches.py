@@ -1,4 +1,4 @@
-"""Line up two texts by what they share: to mark their edits, and to cut long ones at like places."""
+"""Line up two texts by what they share, to mark their edits and to cut long ones alike."""
 
 import re
 from bisect import bisect_left

@@ -229,7 +229,7 @@ def _read_terms(
 
 @step
 def _forbid(term: np.void, piece: np.void) -> None:
-    """Before "not": the duty in "must not" is not denied, as it is in "need not". It is "may not"."""
+    """Before "not": "must not" is "may not". It does not deny the duty, as "need not" does."""
     is_duty = term["group"] == MODAL and term["meanings"] & (_MUST | _SHOULD) != 0
     if is_duty and has(piece, small.MODAL_VERB) and term["weight"] == 0:
         term["meanings"] = term["meanings"] & _WILL | _MAY

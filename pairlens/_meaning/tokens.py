@@ -30,6 +30,7 @@ FOUND = np.dtype(
         ("family", np.int32),
         ("key", np.int32),  # equal for equal values. It is below -1, unlike the key of a word
         ("exact", np.int32),  # equal for equal values that are also meant in one manner
+        ("after_a", np.int32),  # `exact`, once "a" counts it: "a week" is "7 days"
         ("size", np.float64),  # of an amount, or NaN
     ],
     align=True,
@@ -147,7 +148,7 @@ def find_values(
     texts: Texts, written: Sequence[str], strings: Sequence[str]
 ) -> tuple[np.ndarray, list[Value]]:
     """Records of the type FOUND, in the order of their tokens, and the values that they name."""
-    rows: list[tuple[int, int, int, int, int, int, float]] = []
+    rows: list[tuple[int, int, int, int, int, int, int, float]] = []
     values, reader, done = list[Value](), ValueReader(), (0, 0)
     keys: dict[Hashable, int] = {}
     for token, text, form, start, reach in _candidates(texts).tolist():
@@ -155,14 +156,17 @@ def find_values(
             continue
         if reach < 0:
             if end := marker_end(written[text]):
-                rows.append((token, end, -1, 0, -1, -1, np.nan))
+                rows.append((token, end, -1, 0, -1, -1, -1, np.nan))
                 done = text, end
             continue
         value, end = reader.read(written[text], start, reach, strings[form])
         if value:
             key = keys.setdefault(value.key, len(keys))
             exact = keys.setdefault((key, value.manner, value.family), len(keys))
-            rows.append((token, end, len(values), value.family, -2 - key, exact, value.size))
+            manner = value.manner.replace("bare", "")
+            after_a = keys.setdefault((key, manner, value.family), len(keys))
+            numbers = (len(values), value.family, -2 - key, exact, after_a)
+            rows.append((token, end, *numbers, value.size))
             values.append(value)
             done = text, end
     return np.array(rows, FOUND), values

@@ -1,6 +1,5 @@
 """One version of a document, with what is read from each of its paragraphs."""
 
-import re
 from collections.abc import Sequence
 
 from pairlens._io.documents.lines import Block
@@ -10,9 +9,6 @@ from pairlens.pipelines._diff.outline import heading_levels
 from pairlens.pipelines._diff.wording import Wording, key_of, plain_wording
 
 _BETWEEN = "\n\n"  # the parts of a split or a join
-_DEFINED = re.compile(
-    r"""["“'‘]([A-Z][\w -]{1,60}?)s?[.,]?["”'’]|^([A-Z][\w -]{1,60}?)s? means\b"""
-)
 
 
 class Version:
@@ -47,8 +43,3 @@ class Version:
                 dropped += [(start + words.start(), start + words.end()) for words in struck]
             start += len(block.text) + len(_BETWEEN)
         return plain_wording(self.text(members) or "", dropped)
-
-    def defined_terms(self) -> set[str]:
-        """Those in quotation marks or before "means", in lower case and in the singular."""
-        found = (own for block in self.blocks for own in _DEFINED.finditer(block.text))
-        return {(own[1] or own[2]).lower() for own in found}
