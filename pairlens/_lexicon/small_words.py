@@ -24,7 +24,7 @@ ENDS_IN_S = _class()
 
 COMMA = _class(",")
 PAUSE = _class(", ; : -- --- - .")
-STOP = _class(". ! !! !!! ... ....")
+STOP = _class(". .. ! !! !!! ... ....")
 QUESTION_MARK = _class("? ?? ??? ?! !?")
 HYPHEN = _class("-")
 DASH = _class("- -- ---")

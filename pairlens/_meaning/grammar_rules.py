@@ -14,6 +14,7 @@ from pairlens._meaning.reasons import (
     NO_REASON,
     NUMBERING,
     OPTIONAL_WORD,
+    SAME_VALUE,
     TYPING_SLIP,
 )
 from pairlens._runtime.compiling import step
@@ -105,6 +106,9 @@ def replaced_word(a: np.ndarray, i: int, b: np.ndarray, j: int) -> int:
         for k in range(max(i - 8, 1), i):
             if has(a[k], small.CONVERTING):
                 return OPTIONAL_WORD
+    if has(x, small.INDEFINITE) and y["size"] == 1 and y["tag"] == Tag.NUM and y["tokens"] == 1:
+        is_counted = y["value"] >= 0 and not has(b[j + 1], small.BREAK | small.TURNS_ON_ARTICLE)
+        return SAME_VALUE if is_counted and not is_name(x) else NO_REASON
     if x["key"] != y["key"] or x["starts_sentence"] != y["starts_sentence"]:
         return NO_REASON
     if x["cues"] & y["cues"] & (small.PRESENT_TENSE | small.PAST_TENSE):  # "is" and "are"
@@ -112,7 +116,8 @@ def replaced_word(a: np.ndarray, i: int, b: np.ndarray, j: int) -> int:
     are_verbs = x["tag"] == Tag.VERB and y["tag"] == Tag.VERB and not x["starts_sentence"]
     if are_verbs and x["inflection"] == PLAIN and y["inflection"] in (WITH_S, WITH_ING):
         return AGREEMENT
-    return NO_REASON
+    is_misformed = are_verbs and x["inflection"] == y["inflection"] == PAST  # "payed", "has swam"
+    return AGREEMENT if is_misformed else NO_REASON
 
 
 @step

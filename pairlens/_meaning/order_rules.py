@@ -10,7 +10,7 @@ import numpy as np
 
 from pairlens._lexicon import small_words as small
 from pairlens._lexicon.inflections import PAST, WITH_ING
-from pairlens._lexicon.values import MOMENT
+from pairlens._lexicon.values import AMOUNT, MOMENT
 from pairlens._meaning.pieces import IS_ORDERED, has, is_nominal, lists_on, starts_clause
 from pairlens._meaning.reasons import LIST_ORDER, MOVED_PHRASE, NO_REASON, PASSIVE, POSSESSIVE
 from pairlens._runtime.compiling import step
@@ -103,32 +103,77 @@ def _may_pass(text: np.ndarray, order: Order) -> bool:
 
 
 @step
+def _embeds_clause(text: np.ndarray, start: int, end: int) -> bool:
+    """Whether a phrase after this clause could belong to a second one inside it."""
+    verbs = 0
+    for k in range(start, end):
+        piece, after = text[k], text[k + 1]
+        is_verb = piece["tag"] == Tag.VERB
+        verbs += is_verb
+        if has(piece, small.SUBORDINATING) or (is_verb and has(piece, small.SAYING)):
+            return True
+        if is_verb and piece["inflection"] == PAST and has(after, small.TO):  # "decided to leave"
+            return True
+        if piece["tag"] == Tag.CCONJ and (after["tag"] == Tag.VERB or after["tag"] == Tag.PRON):
+            return True
+        if verbs and (has(piece, small.RELATIVE) or piece["tag"] == Tag.SCONJ):
+            return True
+    return verbs > 2
+
+
+@step
 def _may_front(text: np.ndarray, order: Order) -> bool:
     """Whether the first run is an adjunct that bears on all the second, wherever it stands.
 
     "On Monday he said that he would pay" is not "He said that he would pay on Monday".
     """
-    first, verbs, is_denied, is_compound = text[order.first], 0, False, False
+    first = text[order.first]
+    is_denied = is_focused = is_reported = has_verb = has_amount = False
     for k in range(order.second, order.end):
-        verbs += text[k]["tag"] == Tag.VERB
-        is_denied |= has(text[k], small.DENYING | small.FOCUSING * (k > order.second))
-        is_compound |= has(text[k], small.SAYING | small.SUBORDINATING)
-        opens_clause = text[k + 1]["tag"] == Tag.VERB or text[k + 1]["tag"] == Tag.PRON
-        is_compound |= text[k]["tag"] == Tag.CCONJ and opens_clause and not has(first, small.IF)
+        is_denied |= has(text[k], small.DENYING)
+        is_focused |= has(text[k], small.FOCUSING) and k > order.second
+        is_reported |= has(text[k], small.SAYING | small.SUBORDINATING)
+    for k in range(order.first, order.link):
+        has_verb |= text[k]["tag"] == Tag.VERB and text[k]["inflection"] != WITH_ING
+        has_amount |= text[k]["family"] == AMOUNT
     if has(text[order.end - 1], small.DENYING | small.FOCUSING):  # "only if"
         return False
-    if has(first, small.SUBORDINATING):
-        return not is_compound and (has(first, small.IF) or not is_denied)
+    if has(first, small.IF):
+        return not is_reported
+    if is_focused or _embeds_clause(text, order.second, order.end):
+        return False
     if has(first, small.TO):  # a purpose: "To reset it, press the key."
-        is_purpose = text[order.first + 1]["tag"] == Tag.VERB and order.second > order.link
-        return is_purpose and verbs <= 1 and not (is_compound or is_denied)
-    if order.link - order.first == 1 and _is_free_adverb(first):
-        return verbs <= 1 and not (is_compound or is_denied)
+        return has_verb and order.second > order.link and not is_denied
+    if has(first, small.SUBORDINATING) or (
+        order.link - order.first == 1 and _is_free_adverb(first)
+    ):
+        return not is_denied
     is_phrase = has(first, small.FRONTING | small.TIMING) or first["family"] == MOMENT
-    has_verb = False
-    for k in range(order.first, order.link):
-        has_verb |= text[k]["tag"] == Tag.VERB
-    return is_phrase and verbs <= 1 and not (has_verb or is_compound or is_denied)
+    # "For an hour I did not sleep" is not "I did not sleep for an hour".
+    return is_phrase and not has_verb and not (is_denied and has_amount)
+
+
+@step
+def _are_arguments(text: np.ndarray, order: Order) -> bool:
+    """Whether both runs can be a verb's subject or object.
+
+    Two quantifiers, or a negation, would change their scope with their place.
+    """
+    quantifiers = 0
+    for start, end in ((order.first, order.link), (order.second, order.end)):
+        last = text[end - 1]
+        if not (is_nominal(last) or (end - start > 1 and has(text[end - 2], small.DETERMINER))):
+            return False
+        for k in range(start, end):
+            piece = text[k]
+            quantifiers += has(piece, small.QUANTIFYING) or piece["tag"] == Tag.NUM
+            is_verb = piece["tag"] == Tag.VERB and not has(text[k - 1], small.DETERMINER)
+            is_mark = has(piece, small.BREAK) and not has(piece, small.HYPHEN)
+            if is_verb or is_mark or has(piece, small.DENYING | small.FOCUSING | small.AUXILIARY):
+                return False
+        if text[start]["tag"] == Tag.ADP or text[start]["tag"] == Tag.CCONJ:
+            return False
+    return quantifiers < 2
 
 
 @step
@@ -227,10 +272,7 @@ def exchange_reason(a: np.ndarray, here: Order, b: np.ndarray, there: Order) -> 
         is_same_link &= link[k]["written"] == other_link[k]["written"]
     if is_same_link:
         return LIST_ORDER if _is_list(a, here) else NO_REASON
-    are_nouns = _is_noun_phrase(a, here.first, here.link) and _is_noun_phrase(
-        a, here.second, here.end
-    )
-    if not (are_nouns and _closes_phrase(a, here.end)):
+    if not (_are_arguments(a, here) and _closes_phrase(a, here.end)):
         return NO_REASON
     before = a[here.first - 1]
     if len(link) == 0:  # "send Ann the file"
@@ -240,6 +282,8 @@ def exchange_reason(a: np.ndarray, here: Order, b: np.ndarray, there: Order) -> 
         return NO_REASON
     if len(link) == 1 and has(link[0], small.POSSESSIVE) and has(other_link[0], small.OF):
         repeats_article = len(other_link) == 2 and other_link[1]["folded"] == before["folded"]
-        return POSSESSIVE if len(other_link) == 1 or repeats_article else NO_REASON
+        is_plain = _is_noun_phrase(a, here.first, here.link)
+        is_plain &= _is_noun_phrase(a, here.second, here.end)
+        return POSSESSIVE if is_plain and (len(other_link) == 1 or repeats_article) else NO_REASON
     is_subject = not has(before, small.DETERMINER) and before["tag"] != Tag.ADP
     return PASSIVE if is_subject and _is_passive(link, other_link) else NO_REASON
