@@ -10,6 +10,7 @@ from pairlens._lexicon.wordnet import VERB, load_dictionary
 PLAIN, WITH_S, WITH_ING, PAST = range(4)
 FORMS = 4
 _SAME_IN_THE_PAST = {"put", "set", "let", "cut", "hit", "quit", "shut", "hurt", "read", "split"}
+_SAME_IN_THE_PAST |= {"beat", "come", "become", "run", "spread", "cost", "broadcast", "forecast"}
 
 
 @once
@@ -43,8 +44,8 @@ def verb_forms(verb: str) -> list[list[str]]:
     stem = verb if verb.endswith("ee") else verb.removesuffix("e")
     with_ing = [form for form in irregular if form.endswith("ing")]
     past = [form for form in irregular if not form.endswith(("ing", "s"))]
-    if verb in _SAME_IN_THE_PAST:
-        past = [verb]
+    if verb in _SAME_IN_THE_PAST:  # or in the participle
+        past.append(verb)
     elif not past or verb.endswith(("l", "ow", "rn")):  # "canceled", "showed" and "learned" too
         past.append(verb.removesuffix("e") + "ed")
     if not with_ing or verb.endswith("l"):

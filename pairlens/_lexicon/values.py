@@ -33,7 +33,10 @@ _ALSO_WORDS = {"may", "march", "mar", "august", "sun", "sat", "wed", "us"}  # un
 # Without a number, these are seldom units.
 _NEED_NUMBER = """second cup bar foot feet stone ton yard knot gray mole bit bits pound pounds buck
     gig degree degrees pascal newton atmosphere cent quart lux amp min mins sec times""".split()  # noqa: SIM905
+_OPENERS = ("half", "quarter", "minus")  # of a time or an amount that other words go on with
 _JOINING = "a an and of the per am pm noon midnight"
+_BEFORE_A_SIGN = tuple(f" {word} " for word in ("at", "to", "of", "is", "was", "about", "below"))
+_HOURS = range(1, 13)
 _SLACK = 0.02  # between different units: a month is 30 days, and a mile 1.6 km
 
 _END = r"(?![^\W_])"
@@ -47,6 +50,7 @@ _CLOCK = re.compile(
     rf"(\d\d?)(?:[:.]([0-5]\d))?(?::00)? ?([ap]\.?m\b\.?|o'clock|noon|midnight)?{_END}(?!:\d)",
     re.I | re.A,
 )
+_SPOKEN_TIME = re.compile(r"(?i)(half|quarter) (past|after|to) (\w+)\b(?![ -]?(?:hundred|%))")
 _DECIMAL_COMMA = r"(?<!\d,)\d+,\d\d?(?!,?\d)"  # but "1,2,3" is a list
 _DIGITS = rf"{_DECIMAL_COMMA}|(?:\d{{1,3}}(?:,\d{{3}})+|\d+)(?:\.\d+)?|\.\d+"
 _POWER = re.compile(r"(?:[eE]|(?: ?[x×*] ?10\^))([-+]?\d\d?)(?![\w.-]?\w)")
@@ -123,6 +127,7 @@ def load_tables() -> Tables:
     )
     short = [name for name in [*units, *ascii_lowercase] if len(name.split()[0]) <= 3]
     words = [*MONTHS, *DAYS, *_RELATIVE_DAYS, *_TIMES, *_REPEATS, *countries, *bare, *"$£€¥₹"]
+    words += _OPENERS
     return Tables(
         units,
         careless,
@@ -137,7 +142,7 @@ def load_tables() -> Tables:
             + [part + plural for part in _PARTS for plural in ("", "s")]
             + [word for name in countries for word in name.split()[1:]]
         ),
-        frozenset([*_ALSO_WORDS, *_NEED_NUMBER, *map(str.lower, [*_ROMAN, *short])]),
+        frozenset([*_ALSO_WORDS, *_NEED_NUMBER, *_OPENERS, *map(str.lower, [*_ROMAN, *short])]),
     )
 
 
@@ -239,6 +244,20 @@ def _time(found: re.Match[str]) -> Value | None:
     return Value(end, MOMENT, key)
 
 
+def _spoken_time(text: str, start: int) -> Value | None:
+    """As in "half past six" and "quarter to 7 pm"."""
+    found = _SPOKEN_TIME.match(text, start)
+    if not found or found[0].lower().startswith("half to") or word_value(found[3]) not in _HOURS:
+        return None
+    hour, minute = int(word_value(found[3])), 30 if found[1].lower() == "half" else 15
+    if found[2].lower() == "to":
+        hour, minute = hour - 1 or 12, 45
+    written = f"{hour}:{minute}"
+    clock = _CLOCK.match(written + text[found.end() : found.end() + 10])
+    value = clock and _time(clock)
+    return value._replace(end=found.end() + value.end - len(written)) if value else None
+
+
 def _code(text: str, start: int) -> Value | None:
     """Its key is its runs of letters and digits, so "KX-208" is "kx208"."""
     if not (found := _CODE.match(text, start)):
@@ -334,7 +353,9 @@ def _from_number_words(text: str, start: int) -> Value | None:
     clock = numeral % 1 == 0 and _CLOCK.match(f"{numeral:.0f}{text[end : end + 10]}")
     if clock and (value := _time(clock)):
         return value._replace(end=end + value.end - len(clock[1]))
-    return _with_unit(text, end, numeral)
+    value = _with_unit(text, end, numeral)
+    is_two_numbers = " " in text[start:end] and text[end : end + 1] == "-"  # "twenty four-inch"
+    return value._replace(manner="two numbers") if is_two_numbers else value
 
 
 def _from_name(text: str, start: int) -> Value | None:
@@ -399,6 +420,10 @@ def read_value(text: str, start: int) -> Value | None:
     word, end = (first[0], first.end()) if first else ("", start)
     if (not word or word.isupper() or word == "Rs") and (found := _from_digits(text, start)):
         return found
+    if found := _spoken_time(text, start):
+        return found
+    if word == "minus" and text[max(start - 9, 0) : start].lower().endswith(_BEFORE_A_SIGN):
+        return _from_digits(f"{text[:end]}-{text[end + 1 :]}", end)
     is_number = word.lower() in _REPEATS or not math.isnan(word_value(word.lower() or "-"))
     if is_number and (found := _from_number_words(text, start)):
         return found

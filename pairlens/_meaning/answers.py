@@ -19,9 +19,9 @@ REASON, DOUBT, FLAG, FLAGGED_TERM = range(4)
 VERDICTS = ("same", "unsure", "different")
 SAME, UNSURE, DIFFERENT = range(3)
 #: Up to this probability of a change, two words that share a common sense are close synonyms.
-SURE, COMMON_SENSE = 0.4, 0.35
-#: From this probability of a change, an edit is flagged.
-LIKELY = 0.8
+SURE, COMMON_SENSE = 0.5, 0.35
+#: From this probability of a change, an edit of a near copy is flagged; and one that stands alone.
+LIKELY, LIKELY_ALONE = 0.8, 0.55
 
 _NUMBER, _RELATION, _SYMBOL, _NAME, _WORD, _ADDITION = (
     KIND[name] for name in ("number", "relation", "symbol", "name", "word", "addition")
@@ -169,10 +169,11 @@ def give_answers(slots: Slots, pieces: Ragged, sites: Ragged, pairs: np.ndarray)
                 site["answer"] = DOUBT
                 site["kind"] = _kind_of_site(a, b, site)
         first, middle, end = offsets[2 * number], offsets[2 * number + 1], offsets[2 * number + 2]
-        is_flagged = False
+        is_flagged, least = False, LIKELY_ALONE if pair["open_sites"] == 1 else LIKELY
+        pair["least_flagged"] = least if pair["is_near"] else 1
         for i in range(first, end):
             term, text = slots.terms.values[i], a if i < middle else b
-            is_change = slots.probabilities[i] >= (LIKELY if pair["is_near"] else 1)
+            is_change = slots.probabilities[i] >= pair["least_flagged"]
             is_flagged |= is_change
             for piece in text[term["piece"] : term["piece"] + term["pieces"]]:
                 if piece["site"] >= 0 and sites.values[piece["site"]]["answer"] == DOUBT:

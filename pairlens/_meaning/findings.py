@@ -9,7 +9,7 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from pairlens._lexicon.language import is_mostly_foreign
 from pairlens._meaning import Differences
-from pairlens._meaning.answers import DIFFERENT, DOUBT, FLAG, FLAGGED_TERM, LIKELY, REASON, VERDICTS
+from pairlens._meaning.answers import DIFFERENT, DOUBT, FLAG, FLAGGED_TERM, REASON, VERDICTS
 from pairlens._meaning.flags import Flag, Judgement, Reason, Span
 from pairlens._meaning.kinds import KIND, KINDS
 from pairlens._meaning.reasons import OF_FORM, RULES
@@ -50,7 +50,7 @@ def _concerned(found: Differences, slot: int) -> tuple[tuple[int, int, int], lis
 def _flagged_terms(found: Differences, pair: int) -> Iterator[Finding]:
     sides = found.sides
     first, middle, end = sides.offsets[2 * pair : 2 * pair + 3].tolist()
-    is_reported = found.probability[first:end] >= (LIKELY if sides.is_near[pair] else 1)
+    is_reported = found.probability[first:end] >= sides.pairs["least_flagged"][pair]
     groups: dict[tuple[int, int, int], set[int]] = {}
     for slot in (first + np.flatnonzero(is_reported)).tolist():
         key, named = _concerned(found, slot)

@@ -14,6 +14,7 @@ from pairlens._meaning.reasons import (
     NO_REASON,
     NUMBERING,
     OPTIONAL_WORD,
+    PASSIVE,
     SAME_VALUE,
     TYPING_SLIP,
 )
@@ -102,6 +103,9 @@ def replaced_word(a: np.ndarray, i: int, b: np.ndarray, j: int) -> int:
     x, y = a[i], b[j]
     if has(x, small.THAT) and _is_relative(a, i) and _is_relative(b, j):
         return OPTIONAL_WORD
+    is_passive = a[i + 1]["tag"] == Tag.VERB and a[i + 1]["inflection"] == PAST
+    if is_passive and has(x, small.FORM_OF_BE) and has(y, small.FORM_OF_GET):  # "got paid"
+        return PASSIVE if has(x, small.PAST_TENSE) == (y["inflection"] == PAST) else NO_REASON
     if has(x, small.TO) and has(y, small.INTO):
         for k in range(max(i - 8, 1), i):
             if has(a[k], small.CONVERTING):

@@ -36,6 +36,7 @@ def _is_noun_phrase(text: np.ndarray, start: int, end: int) -> bool:
         if has(piece, small.QUANTIFYING | small.DENYING | small.FOCUSING):
             return False
         is_modifier = piece["tag"] == Tag.ADJ or has(piece, small.DETERMINER)
+        is_modifier |= k > start and has(text[k - 1], small.DETERMINER)  # "a driving licence"
         joins = k > start and has(piece, small.OF | small.HYPHEN)
         if not (is_nominal(piece) or (k < end - 1 and (is_modifier or joins))):
             return False
@@ -135,7 +136,7 @@ def _may_front(text: np.ndarray, order: Order) -> bool:
         is_reported |= has(text[k], small.SAYING | small.SUBORDINATING)
     for k in range(order.first, order.link):
         has_verb |= text[k]["tag"] == Tag.VERB and text[k]["inflection"] != WITH_ING
-        has_amount |= text[k]["family"] == AMOUNT
+        has_amount |= text[k]["family"] == AMOUNT and not has(first, small.TIMING)
     if has(text[order.end - 1], small.DENYING | small.FOCUSING):  # "only if"
         return False
     if has(first, small.IF):

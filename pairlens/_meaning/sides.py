@@ -32,6 +32,7 @@ SLOT = np.dtype(
 PAIR = np.dtype(
     [
         ("coverage", np.float64, 2),  # of each side, the share of its weight that the other has
+        ("least_flagged", np.float64),  # the probability of a change from which a term is flagged
         ("open_sites", np.int32),  # how many sites have no reason by rule
         ("is_near", bool),  # its texts are near copies
     ],

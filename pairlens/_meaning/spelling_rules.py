@@ -62,7 +62,8 @@ def differs_in_case(a: np.ndarray, i: int, b: np.ndarray, j: int) -> bool:
     if max(x["value"], y["value"]) >= 0:
         return False
     if min(x["casing"], y["casing"]) != LOWER:  # "Odile" and "ODILE", but not "Us" and "US"
-        return not has(x, small.STOP_WORD) and (x["frequency"] > 3e-7 or x["casing"] != MIXED)
+        is_short = has(x, small.STOP_WORD) or x["end"] - x["start"] < 3  # nor "Co" and "CO"
+        return not is_short and (x["frequency"] > 3e-7 or x["casing"] != MIXED)
     if not x["is_known"]:
         return x["frequency"] > 3e-7 or max(x["casing"], y["casing"]) != MIXED
     if has(x, small.OTHER_WITH_CAPITAL) or (x["style"] | y["style"]) & IS_CONTRACT:

@@ -11,7 +11,7 @@ import numpy as np
 import xgboost
 
 from pairlens._lexicon.tables import table_path
-from pairlens._meaning.answers import LIKELY, SURE
+from pairlens._meaning.answers import COMMON_SENSE, LIKELY, SURE
 from pairlens._meaning.changes import kinds_by_rule
 from pairlens._meaning.edits import COLUMNS, describe
 from pairlens._meaning.sides import Sides
@@ -97,14 +97,16 @@ def main() -> None:
     table, owner = edit_table(rows)
     is_held = np.array([zlib.crc32(row.a.encode()) % 4 == 0 for row in rows])[owner]
     logits = fit(table[~is_held], owner[~is_held], changed).predict(table, output_margin=True)
-    likeliest = np.zeros(len(rows))
-    np.maximum.at(likeliest, owner, 1 / (1 + np.exp(-logits)))
-    print("Held out. Source; changes, and harmless pairs: in all, at most SURE, at least LIKELY")
+    chance = 1 / (1 + np.exp(-logits))
+    is_synonym = (chance <= SURE) & (table[:, COLUMNS.index("synonymy")] > COMMON_SENSE)
+    is_passed = np.bincount(owner, ~is_synonym, len(rows)) == 0
+    is_flagged = np.bincount(owner, chance >= LIKELY, len(rows)) > 0
+    print("Held out. Source; changes, and harmless pairs: in all, with reasons only, flagged")
     held = np.unique(owner[is_held])
     for name in sources:
         own = held[source[held] == name]
-        groups = likeliest[own[changed[own]]], likeliest[own[~changed[own]]]
-        counts = (f"{len(p)} {np.sum(p <= SURE)} {np.sum(p >= LIKELY)}" for p in groups)
+        groups = own[changed[own]], own[~changed[own]]
+        counts = (f"{len(k)} {is_passed[k].sum()} {is_flagged[k].sum()}" for k in groups)
         print(name, *counts, sep="\t")
     trees = export("edits", fit(table, owner, changed)).arrays
     np.savez_compressed(table_path("edits"), **trees._asdict())
