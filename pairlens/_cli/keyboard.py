@@ -81,7 +81,7 @@ def interview(asker: Asker) -> None:
                 screen.print("\nNo other pair is worth asking about.")
                 return
             (id,) = question.ids
-            lines = question_lines(*asker.sides(id), with_brackets=screen.color_system is None)
+            lines = question_lines(*asker.sides(id), screen)
             if asker.has_settled():
                 lines += [Text("\nMore labels have stopped helping. You can finish.", "green")]
             screen.print("", _heading(asker, given), "", *lines, "", _PROMPT, sep="\n", end="")

@@ -69,11 +69,12 @@ def conclusion(series: Series) -> str:
 
 
 def _opening(result: Result, series: list[Series]) -> list[str]:
-    sentences = [
+    conclusions = [
         f"{own.part['name']}: {conclusion(own)}" if result["parts"] else conclusion(own)
         for own in series
         if own.rank == 0
     ]
+    sentences = [" ".join(conclusions)]
     for part in parts_of(result):
         data = f"Data: {part['name']}, scored" if part["name"] else "Scored"
         scored = f"{data} on {part['n']:,} pairs of {part['scored_on']}."
@@ -144,7 +145,9 @@ def _notes(result: Result) -> list[str]:
         ]
     else:
         notes.append("Intervals without a p-value cover only the luck of the scored rows.")
-    if result["seconds"] is not None and not result["parts"]:
+    if result["parts"]:
+        notes.append("± is half the width of a 95% interval.")
+    elif result["seconds"] is not None:
         notes.append(
             "Seconds: to extract the features that the variant uses, or those that are shuffled, "
             f"for the training pairs on one thread. All of them take {result['seconds']:.2f}."

@@ -30,7 +30,7 @@ def grid(result: Result, *, features: bool) -> Grid:
         footnote = f"{_STAR} Differences are from the full model."
     else:
         headers, cells = _side_by_side(series, keys, names_data=bool(result["parts"]))
-        footnote = f"{_STAR} In brackets: the difference from the full model."
+        footnote = f"{_STAR} Brackets: change from the full model. ±: 95% interval."
     rows = [[*key, *own] for key, own in zip([("full", "all features"), *keys], cells, strict=True)]
     headers, text_columns = ["study", "name", *headers], [0, 1]
     if features and "select" in studies and not result["parts"]:

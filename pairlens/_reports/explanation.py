@@ -51,7 +51,9 @@ def headline(result: Result) -> str:
     """The prediction, and what it means."""
     if "score" not in result:
         ranked = sorted(result["probabilities"].items(), key=lambda item: -item[1])
-        return f"{result['label']} ({', '.join(f'{label} {p:.2f}' for label, p in ranked[:4])})"
+        if len(ranked) == 2 and not isinstance(label := result["label"], str):  # such as 0 and 1
+            return f"Class {label}, with a probability of {result['probabilities'][label]:.2f}"
+        return f"{result['label']} ({', '.join(f'{name} {p:.2f}' for name, p in ranked[:4])})"
     if result["scale"] is None:
         return f"{result['score']:.2f}"
     low, high = result["scale"]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from typing import Any
 
+from rich.console import Console
 from rich.text import Text
 
 from pairlens._reports.pages import visible
@@ -12,6 +13,9 @@ from pairlens._reports.pages import visible
 # A code or a number is one token, in any punctuation: KX-208W, 1,299.50.
 _TOKEN = re.compile(r"\w+(?:[-.,'’/]\w+)*|[^\w\s]")
 _MARK = "bold underline red"
+_LEAST_ROOM = 20  # columns for a value, beside its title
+
+Titled = tuple[str, Text]
 
 
 def _marked(text: str, spans: Iterable[tuple[int, int]], with_brackets: bool) -> Text:
@@ -23,7 +27,7 @@ def _marked(text: str, spans: Iterable[tuple[int, int]], with_brackets: bool) ->
     return line.append(text[end:])
 
 
-def _texts(a: str, b: str, with_brackets: bool) -> list[Text]:
+def _texts(a: str, b: str, with_brackets: bool) -> list[Titled]:
     """Whatever is not in both, in the same order, is marked. Case is no difference."""
     texts = visible(a), visible(b)
     tokens = [list(_TOKEN.finditer(text)) for text in texts]
@@ -34,7 +38,7 @@ def _texts(a: str, b: str, with_brackets: bool) -> list[Text]:
     lines = []
     for name, text, own, changed in zip("ab", texts, tokens, stretches, strict=True):
         spans = [(own[i].start(), own[j - 1].end()) for i, j in changed if j > i]
-        lines.append(Text.assemble((f"{name}  ", "dim"), _marked(text, spans, with_brackets)))
+        lines.append((f"{name}  ", _marked(text, spans, with_brackets)))
     return lines
 
 
@@ -53,7 +57,7 @@ def _unshared(field: str, record: dict[str, str], other: dict[str, str]) -> list
     return [token.span() for token in tokens if _spelling(token[0]) not in known]
 
 
-def _records(a: dict[str, str], b: dict[str, str], with_brackets: bool) -> list[Text]:
+def _records(a: dict[str, str], b: dict[str, str], with_brackets: bool) -> list[Titled]:
     """The two values of each field, one below the other."""
     width, lines = max(len(visible(field)) for field in a), []
     for field in a:
@@ -61,10 +65,19 @@ def _records(a: dict[str, str], b: dict[str, str], with_brackets: bool) -> list[
             shown = Text("(missing)", "dim")
             if value := visible(record[field]):
                 shown = _marked(value, _unshared(field, record, other), with_brackets)
-            lines.append(Text.assemble((f"{title:{width}}  {side}  ", "dim"), shown))
+            lines.append((f"{title:{width}}  {side}  ", shown))
     return lines
 
 
-def question_lines(a: Any, b: Any, *, with_brackets: bool) -> list[Text]:
-    """Of two texts or two records. Brackets are for a terminal that shows no styles."""
-    return (_texts if isinstance(a, str) else _records)(a, b, with_brackets)
+def question_lines(a: Any, b: Any, screen: Console) -> list[Text]:
+    """Of two texts or two records. A long value wraps clear of the titles, so that they stand out.
+
+    Where the screen shows no styles, the marks are brackets.
+    """
+    lay_out, lines = _texts if isinstance(a, str) else _records, []
+    for title, value in lay_out(a, b, screen.color_system is None):
+        for line in value.wrap(screen, max(screen.width - len(title), _LEAST_ROOM)):
+            line.rstrip()
+            lines.append(Text.assemble((title, "dim"), line))
+            title = " " * len(title)
+    return lines

@@ -55,21 +55,23 @@ def members() -> Table:
 _FAMILIES = tuple(dict.fromkeys(FAMILY_OF[name].name for name in SETS["classic"]))
 # The thesis's accuracy on SNLI, for the families that it tries alone.
 _ALONE = {"embedding": "0.706", "alignment": "0.667", "ngram": "0.638", "sequence": "0.474"}
+_MOST_TRAINING_PAIRS = 10_000  # of a study, since each variant's SVM takes quadratic time
 
 
 @remembered
 def _study(name: str) -> dict[tuple[str, str], Any]:
     """The variants, on the published split, with the pairs that its two parts share."""
-    families = _FAMILIES if name == "stsb" else _ALONE
+    train = benchmark(name, "train")
+    places = np.random.default_rng(0).permutation(len(train.y))
     study = pairlens.ablate(
         _classic(name, features="classic"),
-        *benchmark(name, "train"),
+        *train.take(places < _MOST_TRAINING_PAIRS),
         test=benchmark(name, "test"),
         keep_shared=True,
         studies="only,without,member" if name == "stsb" else "only,member",
-        families={family: family for family in families},
     )
-    return {(row.study, row.name): dict(vars(row)) for row in study.rows}
+    rows = {(row.study, row.name): dict(vars(row)) for row in study.rows}
+    return rows | {("full", ""): {"score": study.full}}
 
 
 def _change(row: Any) -> list[str]:
@@ -81,6 +83,7 @@ def ablation() -> Table:
     rows = _study("stsb")
     return [
         ["Family", "Alone", "Change without it", "p"],
+        ["All", f"{rows['full', '']['score']:.3f}", "", ""],
         *(
             [f"`{name}`", f"{rows['only', name]['score']:.3f}", *_change(rows["without", name])]
             for name in _FAMILIES
@@ -89,10 +92,12 @@ def ablation() -> Table:
 
 
 def snli_families() -> Table:
+    rows = _study("snli")
     table = [["Family alone", "Accuracy", "Published", "Change from all 47 features", "p"]]
-    for name, published in _ALONE.items():
-        row = _study("snli")["only", name]
-        table.append([f"`{name}`", f"{row['score']:.3f}", published, *_change(row)])
+    table.append(["All", f"{rows['full', '']['score']:.3f}", "0.760", "", ""])
+    for name in sorted(_FAMILIES, key=lambda name: -rows["only", name]["score"]):
+        row = rows["only", name]
+        table.append([f"`{name}`", f"{row['score']:.3f}", _ALONE.get(name, ""), *_change(row)])
     return table
 
 

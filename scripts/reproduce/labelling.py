@@ -1,7 +1,7 @@
 """What a few hundred labels give with `learn`, and how often a promise of precision is kept."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -9,17 +9,20 @@ import numpy as np
 from sklearn.metrics import f1_score, roc_auc_score
 
 import pairlens
-from pairlens.pipelines._learning.answers import Answer
+from pairlens._models.predictor import Predictor
+from pairlens.ensemble._fitted import Inputs
+from pairlens.pipelines._estimators import extract_inputs
+from pairlens.pipelines._learning.answers import BATCH, Answer
 from pairlens.pipelines._learning.label_file import LabelFile
 from pairlens.pipelines._learning.learning import consult
 from pairlens.pipelines._learning.pool import Pool
 from pairlens.pipelines._learning.session import Session
-from pairlens.pipelines._saving import as_estimator
 from scripts.corpora.datasets import Labelled, data_file, json_pairs, json_rows
 from scripts.reproduce.figures import Table
 from scripts.reproduce.records import SETS
 
 TITLES = SETS | {"banking77": "BANKING77", "quora": "Quora"}
+_MOST_LABELS = 500  # that wait for the advice to stop
 
 
 def _neighbours(split: str) -> Labelled:
@@ -68,58 +71,86 @@ def _sessions(name: str, seeds: int, budget: int, least: float | None = None) ->
         yield Session(pool, budget, least, seed)
 
 
-def _answered(name: str, session: Session) -> Any:
-    """The model after the data set's labels have stood in for a person."""
+@cache
+def _test_inputs(name: str) -> Inputs:
+    pool = _pool(name)
+    rows = pool.extractor.pairs(_data(name)[1].X)
+    return extract_inputs(rows, pool.extractor, True, pool.prior, None)
+
+
+def _outputs(name: str, model: Predictor) -> np.ndarray:
+    """For the held-out pairs, whose features are the same for every model of one data set."""
+    return model.ensemble.predict(_test_inputs(name))
+
+
+def _f1(name: str, model: Predictor) -> float:
+    return f1_score(_data(name)[1].y, model.decide(_outputs(name, model)))
+
+
+def _answer(name: str, session: Session) -> Session:
+    """Let the data set's labels stand in for a person."""
     y = np.asarray(_data(name)[0].y)
     consult(session, lambda rows: y[rows], np.arange(len(y)))
-    return as_estimator(session.model())
+    return session
 
 
-def _at_random(name: str, session: Session, seed: int) -> Any:
+def _at_random(name: str, session: Session, seed: int) -> Predictor:
     """The same learner, given random pairs."""
     pool, y = session.pool, _data(name)[0].y
     ids = random.Random(seed).sample(pool.ids, session.budget)
     pool.file.record({id: Answer(int(y[pool.row(id)])) for id in ids}, at_random=False)
-    return as_estimator(session.model())
+    return session.model()
 
 
-def _spread(values: list[float]) -> str:
-    return f"{np.mean(values):.3f} ({min(values):.3f} to {max(values):.3f})"
+def _spread(values: Sequence[float], digits: int = 3) -> str:
+    figures = (np.mean(values), min(values), max(values))
+    return "{} ({} to {})".format(*(f"{figure:.{digits}f}" for figure in figures))
+
+
+def _course(name: str, session: Session) -> tuple[float, float, int, float]:
+    """The F1 after 60 labels and after 200; when `learn` first says to stop, and the F1 then."""
+    scores, stop = {}, 0
+    for session.budget in range(60, _MOST_LABELS + 1, BATCH):
+        if not stop and (_answer(name, session).has_settled() or session.budget == _MOST_LABELS):
+            stop = session.budget
+        if session.budget in (60, 200, stop):
+            scores[session.budget] = _f1(name, _answer(name, session).model())
+    return scores[60], scores[200], stop, scores[stop]
 
 
 def chosen_labels() -> Table:
     """F1 on the test split, over ten seeds."""
-    rows = [["Set", "200 random labels", "60 chosen", "200 chosen"]]
+    rows = [["Set", "200 random", "60 chosen", "200 chosen", "Told to stop after", "F1 by then"]]
     for name in SETS:
-        test = _data(name)[1]
-        columns = (
-            (_at_random(name, own, seed) for seed, own in enumerate(_sessions(name, 10, 200))),
-            (_answered(name, own) for own in _sessions(name, 10, 60)),
-            (_answered(name, own) for own in _sessions(name, 10, 200)),
-        )
-        scores = ([f1_score(test.y, model.predict(test.X)) for model in own] for own in columns)
-        rows.append([TITLES[name], *map(_spread, scores)])
+        drawn = enumerate(_sessions(name, 10, 200))
+        at_random = [_f1(name, _at_random(name, session, seed)) for seed, session in drawn]
+        courses = [_course(name, session) for session in _sessions(name, 10, 200)]
+        few, many, stops, stopped = zip(*courses, strict=True)
+        figures = [*map(_spread, (at_random, few, many)), _spread(stops, 0), _spread(stopped)]
+        rows.append([TITLES[name], *figures])
     return rows
 
 
 def chosen_text_labels() -> Table:
     """ROC AUC on held-out pairs, over ten seeds."""
-    rows = [["Set", "The shipped model", "300 chosen labels"]]
+    rows = [["Set", "The shipped model", "50 chosen labels", "300 chosen labels"]]
     for name in ("banking77", "quora"):
         test = _data(name)[1]
         shipped = roc_auc_score(test.y, pairlens.load("similarity").predict(test.X))
-        models = (_answered(name, session) for session in _sessions(name, 10, 300))
-        learnt = [roc_auc_score(test.y, model.predict_proba(test.X)[:, 1]) for model in models]
-        rows.append([TITLES[name], f"{shipped:.3f}", _spread(learnt)])
+        rows.append([TITLES[name], f"{shipped:.3f}"])
+        for budget in (50, 300):
+            models = (_answer(name, session).model() for session in _sessions(name, 10, budget))
+            learnt = [roc_auc_score(test.y, _outputs(name, model)[:, 1]) for model in models]
+            rows[-1].append(_spread(learnt))
     return rows
 
 
-def _trained(name: str, n_labels: int, least: float, seed: int) -> Any:
+def _trained(name: str, n_labels: int, least: float, seed: int) -> Predictor:
     """As `train --prior similarity --symmetric --min-precision` does it, on random labels."""
     data = _data(name)[0]
     rows = random.Random(seed).sample(range(len(data.y)), n_labels)
     model = pairlens.PairClassifier(prior="similarity", symmetric=True, min_precision=least)
-    return model.fit([data.X[row] for row in rows], np.asarray(data.y)[rows])
+    return model.fit([data.X[row] for row in rows], np.asarray(data.y)[rows])._fitted
 
 
 def promises() -> Table:
@@ -138,12 +169,12 @@ def promises() -> Table:
         for seed, session in enumerate(_sessions(name, 20, n_labels, least)):
             try:
                 if command == "learn":
-                    model = _answered(name, session)
+                    model = _answer(name, session).model()
                 else:
                     model = _trained(name, n_labels, least, seed)
             except pairlens.PairlensError:
                 continue
-            accepted = model.predict(test.X) == 1
+            accepted = model.decide(_outputs(name, model)) == 1
             precisions.append(y[accepted].mean())
             recalls.append(accepted[y == 1].mean())
         kept = sum(precision >= least for precision in precisions)

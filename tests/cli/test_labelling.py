@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from rich.console import Console
 
 import pairlens
 from pairlens._reports.question import question_lines
@@ -217,7 +218,7 @@ def test_mistakes(run, files, arguments, message):
 
 def test_differences_are_marked_and_control_characters_spelt_out():
     def shown(a, b):
-        return [line.plain for line in question_lines(a, b, with_brackets=True)]
+        return [line.plain for line in question_lines(a, b, Console(width=30, color_system=None))]
 
     assert shown("Pay 30 euros now", "pay 300 euros now\x1b") == [
         "a  Pay [30] euros now",
@@ -228,4 +229,9 @@ def test_differences_are_marked_and_control_characters_spelt_out():
         "      b  [Blue]",
         "code  a  (missing)",
         "      b  kx208",
+    ]
+    assert shown("The parcel that I ordered has come", "") == [
+        "a  [The parcel that I ordered",
+        "   has come]",
+        "b  ",
     ]
