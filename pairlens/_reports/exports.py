@@ -15,6 +15,7 @@ _LATEX_TEXT = str.maketrans(
         **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"},
         # At the start of a row, these would be read as options of the \\ before them.
         **{"[": "{[}", "*": "{*}"},
+        "±": r"$\pm$",
     }
 )
 _LATEX_FIGURES = str.maketrans(
