@@ -155,10 +155,10 @@ def test_unsure_costs_a_question_and_is_no_label(X, tmp_path):
     def hesitant(rows):
         return [None, *Judge()(rows[1:])]
 
-    model = learn(X, hesitant, budget=30, labels=tmp_path / "labels.csv")
-    assert [row["label"] for row in rows_in(tmp_path / "labels.csv")].count("unsure") == 3
-    assert model._fitted.card["training_pairs"] == 27
-    assert pairlens.read_pairs(tmp_path / "labels.csv", fields="all").labelled.sum() == 27
+    model = learn(X, hesitant, budget=40, labels=tmp_path / "labels.csv")
+    assert [row["label"] for row in rows_in(tmp_path / "labels.csv")].count("unsure") == 4
+    assert model._fitted.card["training_pairs"] == 36
+    assert pairlens.read_pairs(tmp_path / "labels.csv", fields="all").labelled.sum() == 36
 
 
 def test_answers_about_other_pairs_are_used_and_count(X, examples, tmp_path):

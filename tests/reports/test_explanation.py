@@ -8,7 +8,9 @@ CLAUSE = "The Supplier shall deliver the Goods to the address in the Order, at i
 
 
 def test_the_terminal_marks_matches_and_differences_without_colour():
-    shown = str(pairlens.compare("The man bought 3 old sofas.", "The man bought 5 couches."))
+    result = pairlens.compare("The man bought 3 old sofas.", "The man bought 5 couches.").to_dict()
+    result["flags"] = [flag for flag in result["flags"] if flag["kind"] == "number"]
+    shown = terminal.as_text(explanation_terminal.drawing(result, 100))
     assert "a  The man bought *3* [old] ~sofas." in shown
     assert "sofas ~ couches (synonym)" in shown
     assert 'The numbers differ: "3" against "5".' in shown
