@@ -137,13 +137,15 @@ def _settle_doubts(a: np.ndarray, b: np.ndarray, sites: np.ndarray, may_flag: bo
     In a free paraphrase, another tense or order is often just wording. Alone, it is the point.
     """
     balance, doubts, has_word = np.int64(0), 0, False
+    is_listed = False  # what moved took a comma with it, as an item of a list does
     for site in sites:
         if site["answer"] == DOUBT:
             doubts += 1
+            is_listed |= site["kind"] == _PUNCTUATION
             for side, text in enumerate((a, b)):
                 for piece in text[site["first"][side] : site["end"][side]]:
                     if not has(piece, small.MARK):
-                        balance += (piece["folded"] >> 16) * (1 - 2 * side)
+                        balance += (np.int64(piece["form_key"]) + 1) * (1 - 2 * side)
                         has_word |= site["kind"] != _CASE
     is_reordered, is_flagged = has_word and balance == 0, False
     for site in sites:
@@ -151,7 +153,7 @@ def _settle_doubts(a: np.ndarray, b: np.ndarray, sites: np.ndarray, may_flag: bo
             if is_reordered and site["kind"] != _PUNCTUATION:
                 site["kind"] = _ORDER
             is_telling = site["kind"] in (_TENSE, _PLURAL, _RELATION, _SYMBOL) and doubts == 1
-            if may_flag and (is_telling or site["kind"] == _ORDER):
+            if may_flag and (is_telling or (site["kind"] == _ORDER and not is_listed)):
                 site["answer"], is_flagged = FLAG, True
     return is_flagged
 

@@ -60,6 +60,8 @@ def _pause_matters(a: np.ndarray, i: int, other_style: int) -> bool:
         return not is_name(before)
     if has(after, small.SAYING):  # "The teacher, said the pupil, is late."
         return has(a[i], small.COMMA) and not has(before, small.QUOTE)
+    if has(after, small.SUBJECT) and (a[i + 2]["tag"] == Tag.VERB or a[i + 2]["tag"] == Tag.AUX):
+        return False  # a clause starts
     opens_noun = is_nominal(after) or has(after, small.DETERMINER)
     if before["tag"] == Tag.VERB and not has(before, small.SAYING):  # "Let's eat, Grandma."
         return opens_noun

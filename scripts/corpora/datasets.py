@@ -1,12 +1,10 @@
 """Read the public data sets. docs/reproducing.md says where they come from."""
 
-import csv
 import gzip
 import json
 import lzma
 import os
 import re
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -148,18 +146,6 @@ def other_sts(name: str) -> Labelled:
 def lawsents() -> Labelled:
     """Wang's 200 pairs of contract clauses."""
     return labelled(data_file("lawsents", "lawSentence200.tsv"))
-
-
-def probes(name: str) -> list[dict[str, str]]:
-    """Model-labelled triples, for reporting only. They are not published."""
-    given = os.environ.get("PAIRLENS_DATA")
-    if not given or not (path := Path(given, "..", "probes", f"{name}.tsv")).exists():
-        print(
-            "The probes are not beside PAIRLENS_DATA, so their rows are left out.", file=sys.stderr
-        )
-        return []
-    with path.open(encoding="utf-8") as file:
-        return list(csv.DictReader(file, delimiter="\t"))
 
 
 def paragraphs() -> Labelled:

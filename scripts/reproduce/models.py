@@ -26,7 +26,7 @@ def shipped() -> Table:
         [title, *(figure(system(X), y) for system in systems)] for title, (X, y) in sets.items()
     ]
     for title, (X, y) in {
-        "PAWS, ROC AUC": datasets.labelled(datasets.data_file("paws", "dev.tsv")),
+        "PAWS, the 2,000 rows not trained on, ROC AUC": datasets.paws("test"),
         "Quora, ROC AUC": datasets.json_pairs("quora", "dev"),
     }.items():
         rows.append([title, *(figure(system(X), y, "roc_auc") for system in systems)])

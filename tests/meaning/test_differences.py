@@ -1,4 +1,4 @@
-"""The sites where two texts differ, and the verdict on each."""
+"""The flags, and the features that come from them."""
 
 import csv
 
@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import pairlens
 from pairlens._lexicon.values import read_value, values_agree
 from pairlens.features._extractor import Reader
-from pairlens.features._findings import flags_of
+from pairlens.features._judging import judge
 from pairlens.features._pairs import Chunk
 
 WORDS = """the dog cat chased was by not n't no one never 2 five 3/4 - * / = ! days kg must may hot
@@ -22,8 +22,7 @@ FAMILIES = pairlens.PairFeatures("differences,counterparts,inference")
 
 
 def flags(a, b):
-    batch = Reader().batch(Chunk(0, [(a, b)]))
-    return [(flag.kind, flag.a, flag.b) for flag in flags_of(batch, 0, (a, b))]
+    return [(flag.kind, flag.a, flag.b) for flag in judge([(a, b)])[0].flags]
 
 
 def in_a_sentence(words):
