@@ -51,6 +51,7 @@ def _is_misspelt(word: str) -> bool:
     )
 
 
+@lru_cache(maxsize=2**10)  # a text is judged against many others
 def is_mostly_foreign(text: str) -> bool:
     """Of a cleaned text. Names, numbers, misspellings and one odd word prove nothing.
 
