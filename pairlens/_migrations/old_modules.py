@@ -4,7 +4,7 @@ Importing such a module that no longer exists gives a stand-in. It supplies each
 is today, and each private one as an inert holder of attributes, which `pickles` then reads.
 
 A module that still exists must keep the classes that `OLD_MODULES` lists for it, and a named tuple
-must keep its number of fields. To be free of that, rename the module.
+may only gain fields with defaults. To be free of that, rename the module.
 """
 
 import sys

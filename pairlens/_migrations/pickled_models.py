@@ -24,7 +24,7 @@ def _store(arrays: Arrays, folder: str, names: tuple[str, ...], parts: Any) -> N
 
 
 def _store_rows(arrays: Arrays, folder: str, rows: Any) -> None:
-    table, keys, prior = rows
+    table, keys, prior = rows[:3]  # the class may have gained fields since
     arrays[f"{folder}/dense"] = np.hstack([table] if prior is None else [table, prior], dtype=float)
     if keys is not None:
         _store(arrays, folder, ("offsets", "values"), keys)

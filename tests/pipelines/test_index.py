@@ -99,7 +99,7 @@ def test_find_passes_over_a_better_candidate_that_has_a_flag():
     index = Index(["Please refund 12 euros now.", "Refund 21 euros."], model="mean")
     query = "Please refund 21 euros now."
     assert index.match([query])[0][0].candidate_id == 0
-    assert index.find(query, threshold=0.5, keep_apart="number").candidate_id == 1
+    assert index.find(query, threshold=0.5, keep_apart="number", unsure="merge").candidate_id == 1
     assert index.find(" ") is None
 
 
