@@ -11,7 +11,7 @@ from pairlens import PairFeatures, PairlensError, PairlensWarning, ablate
 from pairlens.ensemble._fitted import Inputs
 from pairlens.ensemble._fitting import Examples
 from pairlens.pipelines._ablation.inference import holm
-from pairlens.pipelines._ablation.splits import as_repeats, random_half
+from pairlens.pipelines._ablation.splits import as_repeats, random_halves
 from scripts.reproduce.significance import LeastSquares, simulated_study
 
 
@@ -86,8 +86,11 @@ def test_a_half_keeps_groups_whole_and_every_class():
     rows, target = np.arange(120), (np.arange(120) < 2) * 1
     examples = Examples(Inputs(rows[:, None]), target)
     for seed in range(5):
-        assert np.bincount(random_half(examples, rows, True, seed).target).tolist() == [59, 2]
-        grouped = random_half(Examples(examples.inputs, rows, None, rows // 10), rows, False, seed)
+        half, _ = random_halves(examples, rows, True, seed)
+        assert np.bincount(half.target).tolist() == [59, 2]
+        in_groups = Examples(examples.inputs, rows, None, rows // 10)
+        grouped, spare = random_halves(in_groups, rows, False, seed)
+        assert sorted([*grouped.target, *spare.target]) == rows.tolist()
         assert np.unique(grouped.target // 10, return_counts=True)[1].tolist() == [10] * 6
 
 

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from pairlens._runtime.parallel import ordered_map, worker_count
 from pairlens._runtime.progress import stage
 from pairlens.ensemble._fitting import Examples
-from pairlens.pipelines._ablation.splits import random_half
+from pairlens.pipelines._ablation.splits import random_halves
 from pairlens.pipelines._ablation.studies import Design, Key, Outputs
 
 #: The numbers of the training rows, and the held-out examples.
@@ -26,6 +26,7 @@ class _Run(NamedTuple):
     train: Examples
     held: Examples
     unhalved: Examples
+    spare: Examples | None = None  # the training rows that a repeat leaves out
 
 
 def _runs(
@@ -36,8 +37,8 @@ def _runs(
         train = examples.take(rows)
         yield _Run(0, design, train, held, train)
         for repeat, seed in enumerate(seeds, 1):
-            half = random_half(examples, rows, design.subject.classifies, seed)
-            yield _Run(repeat, design.repeated(seed), half, held, train)
+            half, spare = random_halves(examples, rows, design.subject.classifies, seed)
+            yield _Run(repeat, design.repeated(seed), half, held, train, spare)
 
 
 def fit_variants(
@@ -54,7 +55,7 @@ def fit_variants(
             found = []
             for run, (whole, outputs) in zip(batch, wholes, strict=True):
                 found.append((run.repeat, outputs))
-                refits = run.design.refits(run.train, run.held, whole, run.unhalved)
+                refits = run.design.refits(run.train, run.held, whole, run.unhalved, run.spare)
                 jobs += [(run.repeat, job) for job in refits]
             for result in ordered_map(lambda job: (job[0], job[1]()), jobs, n_jobs):
                 found.append(result)

@@ -81,11 +81,13 @@ def as_repeats(repeats: Any, n_train: int, n_test: int | None) -> int:
     return 2
 
 
-def random_half(examples: Examples, rows: np.ndarray, classifies: bool, seed: int) -> Examples:
-    """Half of these rows: whole groups if there are groups, and otherwise half of each class.
+def random_halves(
+    examples: Examples, rows: np.ndarray, classifies: bool, seed: int
+) -> tuple[Examples, Examples]:
+    """The half of these rows to train on, and the rest.
 
-    One seed ranks all the examples alike, so the folds of one repeat share their luck as the folds
-    of the data set do.
+    It is whole groups if there are groups, and otherwise half of each class. One seed ranks all
+    the examples alike, so the folds of one repeat share their luck as the folds of the data set do.
     """
     units = np.arange(len(examples.target)) if examples.groups is None else examples.groups
     ranks = np.random.default_rng(seed).permutation(units.max() + 1)[units]
@@ -106,5 +108,5 @@ def random_half(examples: Examples, rows: np.ndarray, classifies: bool, seed: in
                 half.target, half.groups, classifies=classifies, count=STACKING_FOLDS, seed=seed
             )
         except InputError:  # too few groups are left for stacking's folds to keep them whole
-            return replace(half, groups=None)
-    return half
+            half = replace(half, groups=None)
+    return half, examples.take(np.sort(rows[~is_kept]))

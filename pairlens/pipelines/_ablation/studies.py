@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -70,16 +70,27 @@ class Design:
         return vote if plan.combine == "vote" else stack, variants
 
     def refits(
-        self, train: Examples, held: Examples, whole: Fitted, unhalved: Examples
+        self,
+        train: Examples,
+        held: Examples,
+        whole: Fitted,
+        unhalved: Examples,
+        spare: Examples | None,
     ) -> Iterator[Callable[[], Outputs]]:
-        """The jobs that fit other variants. The learning curve draws from `unhalved`."""
+        """The jobs that fit other variants. The learning curve draws from `unhalved`.
+
+        `spare` has the training rows that a repeat leaves out.
+        """
         chosen = {}
         for study in (study for study in self.studies if study in ("only", "without")):
             for family, own in self.families.items():
                 chosen[study, family] = own if study == "only" else self.all_but(family)
         chosen |= {("select", name): own for name, own in self.selections(train).items()}
+        predicted = cache(partial(whole.predict, held.inputs))
         for key in (key for key in chosen if chosen[key]):
-            yield partial(self._some_columns, key, chosen[key], train, held, whole)
+            yield partial(
+                self._some_columns, key, chosen[key], train, held, whole, predicted, spare
+            )
         for size in self.sizes if "curve" in self.studies else ():
             yield partial(self._fewer_labels, size, unhalved, held)
 
@@ -110,6 +121,8 @@ class Design:
         train: Examples,
         held: Examples,
         whole: Fitted,
+        whole_outputs: Callable[[], np.ndarray],
+        spare: Examples | None,
     ) -> Outputs:
         def narrowed(inputs: Inputs) -> Inputs:
             """A family alone gets no help from the words themselves, or from a prior."""
@@ -125,13 +138,18 @@ class Design:
         if not (plan and is_large and isinstance(whole, Ensemble) and whole.stacker):
             return {key: self.subject.fit(train, self.classes, columns).predict(new)[None]}
         # Stacking's folds take two thirds of a fit, only to weigh the members. A variant that
-        # predicts much as the whole does borrows its weights. Any other gets them from one fold.
+        # predicts much as the whole does borrows its weights. Any other gets them from the rows
+        # that a repeat has spare, or else from one fold.
         voting = replace(plan, combine="vote")
         members = fit_ensemble(voting, train).ensemble
         if len(members.members) == len(whole.members):
             outputs = replace(members, stacker=whole.stacker).predict(new)
-            if _correlation(outputs, whole.predict(held.inputs)) >= _LIKE_THE_WHOLE:
+            if _correlation(outputs, whole_outputs()) >= _LIKE_THE_WHOLE:
                 return {key: outputs[None]}
+        if spare and len(set(spare.target)) >= max(whole.n_classes, 2):
+            responses = members.responses(narrowed(spare.inputs))
+            stacker = fit_stacker(plan, replace(spare, span=members.label_range), responses)
+            return {key: replace(members, stacker=stacker).predict(new)[None]}
         train = replace(train, span=members.label_range)
         rest, third = train.folds(plan, STACKING_FOLDS)[0]
         if plan.classifies and len(set(train.target[third])) < whole.n_classes:
