@@ -63,6 +63,7 @@ class _Kernel:
         self.function, self.uncompiled = function, function
         self._options = options
         update_wrapper(self, function)
+        kernel_cache.note_sources(function)
 
     def __reduce__(self) -> str:
         return self.function.__qualname__

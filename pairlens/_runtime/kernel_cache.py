@@ -54,6 +54,15 @@ def sources_hash(source: Path) -> str:
     return hashlib.sha256(b"".join(compiled)).hexdigest()[:16]
 
 
+def note_sources(function: Callable[..., Any]) -> None:
+    """Hash its sources as it is imported.
+
+    An upgrade or an edit may change them while the process runs, and old code must not be kept
+    under the new hash.
+    """
+    sources_hash(Path(function.__code__.co_filename))
+
+
 def _folder(root: Path, function: Callable[..., Any]) -> Path:
     """The folder within `root` for the machine code of this function's module."""
     return root / f"{function.__module__}-{sources_hash(Path(function.__code__.co_filename))}"

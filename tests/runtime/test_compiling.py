@@ -60,12 +60,12 @@ def test_a_kernel_is_compiled_again_only_if_a_source_that_it_imports_changes(tmp
         f"{head}from pairlens.inner import inner\n@kernel\ndef outer(): return inner()"
     )
 
-    def run(value):
+    def run(value, meanwhile="0"):
         """What the kernel returns, and whether it had to be compiled."""
         (package / "inner.py").write_text(f"{head}@step\ndef inner(): return {value}")
         code = (
             "from pairlens._runtime.compiling import prepare; from pairlens.outer import outer;"
-            "prepare(outer, is_large=True); print(outer())"
+            f"{meanwhile}; prepare(outer, is_large=True); print(outer())"
         )
         variables = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
         ran = subprocess.run(
@@ -77,7 +77,9 @@ def test_a_kernel_is_compiled_again_only_if_a_source_that_it_imports_changes(tmp
     (package / "_cli" / "main.py").write_text("")
     os.utime(package / "outer.py", (0, 0))  # as the layers of a container image may
     assert run(1) == (1, False)
-    assert run(2) == (2, True)
+    upgrade = f"open('pairlens/inner.py', 'w').write({head + '@step'!r} '\\ndef inner(): return 3')"
+    assert run(2, meanwhile=upgrade) == (2, True)
+    assert run(3) == (3, True)
 
 
 def test_uncompiled_kernels_give_what_compiled_ones_do(monkeypatch, regressor):
