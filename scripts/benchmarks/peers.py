@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from scripts.benchmarks.timed_jobs import forget_words
+
 Pairs = Sequence[tuple[str, str]]
 System = Callable[[Pairs], np.ndarray]
 Embed = Callable[[Sequence[str]], np.ndarray]
@@ -24,17 +26,6 @@ def by_cosine(build: Callable[[int], Embed]) -> Callable[[int], System]:
         return (unit[::2] * unit[1::2]).sum(axis=1)
 
     return lambda threads: partial(score, build(threads))
-
-
-def forget_words() -> None:
-    """Empty every cache of pairlens that holds words."""
-    from pairlens._lexicon.vectors import default_vectors
-    from pairlens._lexicon.word_types import word_type
-    from pairlens._text.builtin import lemmatize
-
-    for function in (word_type, lemmatize, default_vectors().pieces):
-        function.cache_clear()
-    default_vectors().splitter._clear_cache()
 
 
 def similarity(threads: int) -> System:
