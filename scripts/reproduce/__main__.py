@@ -15,6 +15,7 @@ from scripts.reproduce import (
     labelling,
     models,
     parts,
+    privacy,
     records,
     scorers,
     search,
@@ -26,7 +27,7 @@ DOCS = Path(__file__).parent.parent.parent / "docs"
 _PRODUCT = (models, changes, grading, search, records, labelling, documents, parts, significance)
 TABLES: dict[str, Callable[[], Table]] = {
     table.__name__.replace("_", "-"): table
-    for module in (*_PRODUCT, ensembles, scorers, encoders)
+    for module in (*_PRODUCT, privacy, ensembles, scorers, encoders)
     for table in module.TABLES
 }
 
