@@ -2,7 +2,8 @@
 
 With a few hundred labels, a strongly regularised linear model is about as accurate as the full
 ensemble, and it can be refitted while a person waits. The settings were chosen on the development
-splits of Abt-Buy, Amazon-Google and STS-B, and on training pairs of BANKING77, MRPC and SICK.
+splits of Abt-Buy, Amazon-Google and STS-B, and on other pairs than the test splits of
+BANKING77, CLINC150, MRPC, PAWS, Quora and SICK.
 """
 
 from abc import ABC, abstractmethod
@@ -119,7 +120,8 @@ class TextLearner(Learner):
     _STRENGTH = 80.0
     _PRIOR_WEIGHT, _PRIOR_STRENGTH, _INTENT_STRENGTH = 1.5, 2.0, 2.5
     _LEAST_WEIGHT = 0.1  # of the prior alone, which is never turned round
-    _SURE = 2.0  # standard errors
+    #: Standard errors of the correction's gain: up to which none of it is kept, and from which all.
+    _DOUBTFUL, _SURE = 1.0, 5.0
 
     def __init__(
         self, inputs: Inputs, intent_columns: list[int], prior_range: tuple[float, float]
@@ -136,16 +138,19 @@ class TextLearner(Learner):
         self._pull.strength[intent_columns] = self._INTENT_STRENGTH
 
     def solve(self, rows: np.ndarray, y: np.ndarray) -> Solution:
-        """The correction is kept only if it clearly helps on pairs that are left out of the fit."""
+        """More of the correction is kept, the more surely it helps pairs left out of the fit."""
         X, prior_pull = self._table[rows], Pull(*(part[-2:] for part in self._pull))
         weights, prior_alone = self._fit(rows, y), fit_logistic(X[:, -2:], y, prior_pull)
         left_out = left_out_logits(X, y, self._pull, weights)
         left_out_alone = left_out_logits(X[:, -2:], y, prior_pull, prior_alone)
         gains = log_losses(left_out_alone, y) - log_losses(left_out, y)
-        if gains.mean() <= self._SURE * gains.std() / np.sqrt(len(y)):
-            weights = np.zeros(len(weights))
-            weights[-2:] = max(prior_alone[0], self._LEAST_WEIGHT), prior_alone[1]
-            left_out = logits_of(X, weights)  # no answer has changed the prior's ranking
+        sureness = gains.mean() * np.sqrt(len(y)) / (gains.std() or np.inf)
+        kept = np.interp(sureness, (self._DOUBTFUL, self._SURE), (0, 1))
+        uncorrected = np.zeros(len(weights))
+        uncorrected[-2:] = max(prior_alone[0], self._LEAST_WEIGHT), prior_alone[1]
+        weights = kept * weights + (1 - kept) * uncorrected
+        # No answer has changed the prior's own ranking, so nothing has to be left out of it.
+        left_out = kept * left_out + (1 - kept) * logits_of(X, uncorrected)
         logits = logits_of(self._table, weights)
         chances = expit(logits)
         logits[rows], chances[rows] = left_out, y
