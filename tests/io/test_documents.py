@@ -107,6 +107,26 @@ def test_html_is_read_as_a_browser_shows_it(tmp_path, html, expected):
     assert texts(path) == expected
 
 
+@pytest.mark.parametrize(
+    ("rules", "shown"),
+    [
+        ("div .x { text-decoration: line-through }", "You may ~~not~~ sublet."),
+        ("p > span.x.y { display: none }", "You may sublet."),
+        ("div > .x { display: none }", "You may not sublet."),
+        (".x.z, .y:hover { display: none }", "You may not sublet."),
+        (
+            "p .x { text-decoration: none } .x { text-decoration: line-through }",
+            "You may not sublet.",
+        ),
+        (".x::after { content: ' EVER' } .y:before { content: '→' }", "You may not EVER sublet."),
+    ],
+)
+def test_a_rule_of_css_selects_as_in_a_browser(tmp_path, rules, shown):
+    page = f"<style>{rules}</style><div><p>You may <span class='x y'>not</span> sublet.</div>"
+    (tmp_path / "a.html").write_text(page, "utf-8")
+    assert [block.text for block in read_document(tmp_path / "a.html", None, None)] == [shown]
+
+
 def test_plain_text_keeps_its_marks(tmp_path):
     lines = ["> half", "a *b* c", "# of days: 5", "x_y_ &amp; `z`", "%PDF-1.7 is a format."]
     (path := tmp_path / "terms.txt").write_text("\n~~~~~~\n".join(lines))

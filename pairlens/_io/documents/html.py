@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from html.parser import HTMLParser
 
-from pairlens._io.documents.css import Styles
+from pairlens._io.documents.css import Names, Styles, names_of
 from pairlens._io.documents.lines import Block, one_line
 from pairlens._io.documents.notation import (
     FORMULA_END,
@@ -61,6 +61,8 @@ class _Element:
 
     tag: str = ""
     attributes: dict[str, str] = field(default_factory=dict)
+    path: tuple[Names, ...] = ()  # of those that it is in, and then its own
+    style: dict[str, str] = field(default_factory=dict)
     format: Run = field(default_factory=lambda: Run(""))
     is_hidden: bool = False
     is_bold: bool = False
@@ -129,6 +131,7 @@ class _Paragraphs(HTMLParser):
 
     def _close_last(self) -> None:
         element = self._open[-1]
+        self._write(element.style.get("after", ""))
         self._part(element, self._open[-2])
         if element.tag in _FORMULA_JOINTS:
             self._write(_FORMULA_JOINTS[element.tag][2])
@@ -148,7 +151,9 @@ class _Paragraphs(HTMLParser):
             self._write(f" {', '.join(shown)} ")
 
     def _element(self, tag: str, attributes: dict[str, str]) -> _Element:
-        parent, style = self._open[-1], self._styles.of(tag, attributes)
+        parent = self._open[-1]
+        path = (*parent.path, names_of(tag, attributes))
+        style = self._styles.of(path, attributes.get("style", ""))
         run = parent.format
         decoration = style.get("text-decoration", "") + style.get("text-decoration-line", "")
         if tag in _STRUCK or "line-through" in decoration:
@@ -171,6 +176,8 @@ class _Paragraphs(HTMLParser):
             parent,
             tag=tag,
             attributes=attributes,
+            path=path,
+            style=style,
             format=run,
             is_hidden=parent.is_hidden or is_hidden,
             is_bold=parent.is_bold or tag in ("b", "strong"),
@@ -193,7 +200,7 @@ class _Paragraphs(HTMLParser):
         if not element.is_hidden:
             self._count(element, parent)
         self._open.append(element)
-        self._write(self._opening(element))
+        self._write(element.style.get("before", "") + self._opening(element))
         if tag in _VOID:
             self._close_last()
 
