@@ -202,9 +202,9 @@ def test_numbers_may_change_places_only_within_one_reference():
 
 
 def test_a_whole_sentence_that_came_or_went_is_one_flag():
-    short, long = "We ship it. You pay.", "We ship it. Risk passes under Section 4. You pay."
-    assert flags(short, long) == [("addition", "", "Risk passes under Section 4")]
-    assert flags(long, short) == [("addition", "Risk passes under Section 4", "")]
+    short, long = "We ship it. You pay.", "We ship it. Risk passes under Section 14. You pay."
+    assert findings(short, long) == [("addition", "", "Risk passes under Section 14.")]
+    assert findings(long, short) == [("addition", "Risk passes under Section 14.", "")]
 
 
 def test_a_hyphen_at_the_end_of_a_line_is_no_edit():
@@ -268,7 +268,7 @@ def test_real_terms_of_service(data_folder):
     result = diff(old, new)
     (law,) = (own for own in result.paragraphs if "injunctive relief" in (own.new or ""))
     assert (law.status, law.heading) == ("changed", "1. Governing Law")
-    assert re.fullmatch(r"However, any claim .* in any jurisdiction", law.flags[0].b)
+    assert re.fullmatch(r"However, any claim .* in any jurisdiction\.", law.flags[0].b)
     assert (result.counts["removed"], result.counts["moved"]) == (0, 0)
 
 

@@ -142,7 +142,7 @@ def test_a_long_quotation_is_cut_between_words(show):
     sentence = "Notwithstanding " + "comprehensive indemnification obligations " * 9 + "remain."
     page = show(diff("We pay the rent.", f"We pay the rent. {sentence}"))
     quoted = re.search('"(.*)"', page.inner_text(".findings"))[1].split()
-    assert set(quoted) - set(sentence.rstrip(".").split()) == {"..."}
+    assert set(quoted) - set(sentence.split()) == {"..."}
 
 
 def test_renumberings_are_counted_listed_and_printed(terms, show):

@@ -10,7 +10,7 @@ from pairlens._meaning.stretches import edited_spans
 from pairlens._models.rating import Rater
 from pairlens._runtime.errors import InputError, InputTypeError
 from pairlens._runtime.file_arguments import check_arguments
-from pairlens.pipelines._diff.exact import exact_flags, is_whole_sentence, with_exact_flags
+from pairlens.pipelines._diff.exact import exact_flags, outside, sentence_flags, with_exact_flags
 from pairlens.pipelines._diff.judging import find_changes
 from pairlens.pipelines._diff.links import without_targets
 from pairlens.pipelines._diff.numbering import Renumbering
@@ -64,10 +64,9 @@ def compare_documents(
     changes = find_changes([*edited.values()], renumbering)
     doubts: dict[Group, list[Flag]] = {}
     for (group, (a, b)), found in zip(edited.items(), changes, strict=True):
-        # A sentence that came or went counts as much as a paragraph that did.
-        sentences = [x for x in found.doubts if is_whole_sentence(x, a.written, b.written)]
+        sentences = [*sentence_flags(a, b)]
         flags[group] = with_exact_flags(found.flags, sentences) + flags.get(group, [])
-        doubts[group] = [x for x in found.doubts if x not in sentences]
+        doubts[group] = outside(found.doubts, sentences)
     words = {group: [*map(without_targets, versions)] for group, versions in edited.items()}
     texts = [(a.text, b.text) for a, b in words.values()]
     scores = dict(zip(edited, paragraph_scores(rater, texts), strict=True))

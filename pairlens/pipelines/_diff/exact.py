@@ -1,4 +1,4 @@
-"""The parts of a paragraph that are not words, and so cannot be reworded: any difference counts."""
+"""The differences that cannot be rewording: in a part that is not words, or a whole sentence."""
 
 import re
 from bisect import bisect_left
@@ -7,7 +7,8 @@ from itertools import zip_longest
 
 from pairlens._io.documents.notation import FORMULA, NOTE, OBJECT, SCRIPT, STRUCK, TICK_BOX, WHITE
 from pairlens._meaning.flags import Flag
-from pairlens._meaning.stretches import equal_runs, unequal_runs
+from pairlens._meaning.stretches import edited_passages, equal_runs, unequal_runs
+from pairlens.pipelines._diff.wording import Wording, flag_at
 
 _KINDS = (
     ("object", OBJECT),
@@ -16,8 +17,6 @@ _KINDS = (
     ("symbol", TICK_BOX),
     ("symbol", SCRIPT),
 )
-_BEFORE_SENTENCE = re.compile(r"""(?:^|[.!?]["”’)]*\s+)["“‘(]*$""")
-_SENTENCE_END = re.compile(r""".?["”’)]*[.!?]["”’)]*(?:\s|$)""")
 _WORD = re.compile(r"\w+")
 
 
@@ -61,29 +60,35 @@ def exact_flags(old: str, new: str) -> Iterator[Flag]:
     yield from _moved_notes(old, new)
 
 
-def is_whole_sentence(doubt: Flag, old: str, new: str) -> bool:
-    """Whether it is about one or more sentences that only one version has."""
-    if doubt.kind != "addition" or bool(doubt.a_spans) == bool(doubt.b_spans):
-        return False
-    text, spans = (old, doubt.a_spans) if doubt.a_spans else (new, doubt.b_spans)
-    start, end = spans[0][0], spans[-1][1]
-    is_at_start = _BEFORE_SENTENCE.search(text[:start]) and not text[start].islower()
-    return bool(is_at_start and _SENTENCE_END.match(text, end - 1))
+def sentence_flags(old: Wording, new: Wording) -> Iterator[Flag]:
+    """A sentence that came or went counts as much as a paragraph that did."""
+    for here, there in edited_passages(old.text, new.text, len(old.text) + len(new.text)):
+        a, b = old.text[slice(*here)], new.text[slice(*there)]
+        if not b and a not in new.text:
+            yield flag_at("addition", (old, new), [[here], []])
+        elif not a and b not in old.text:
+            yield flag_at("addition", (old, new), [[], [there]])
+
+
+def _is_within(flag: Flag, other: Flag) -> bool:
+    sides = ((flag.a_spans, other.a_spans), (flag.b_spans, other.b_spans))
+    return all(
+        any(first <= start and end <= last for first, last in outer)
+        for inner, outer in sides
+        for start, end in inner
+    )
+
+
+def outside(flags: list[Flag], others: list[Flag]) -> list[Flag]:
+    """The `flags` that say more than the `others` do."""
+    return [
+        flag
+        for flag in flags
+        if not (flag.a_spans or flag.b_spans) or not any(_is_within(flag, x) for x in others)
+    ]
 
 
 def with_exact_flags(flags: list[Flag], exact: list[Flag]) -> list[Flag]:
-    """The `flags` that say more than the `exact` ones do, and those."""
-
-    def is_within(flag: Flag, other: Flag) -> bool:
-        sides = ((flag.a_spans, other.a_spans), (flag.b_spans, other.b_spans))
-        return all(
-            any(first <= start and end <= last for first, last in outer)
-            for inner, outer in sides
-            for start, end in inner
-        )
-
-    def has_words(flag: Flag) -> bool:
-        return bool(flag.a_spans or flag.b_spans)
-
-    kept = [x for x in flags if not (has_words(x) and any(is_within(x, y) for y in exact))]
-    return kept + [x for x in exact if not any(is_within(x, y) for y in kept)]
+    """Of two flags for the same words, the wider one stays."""
+    kept = outside(flags, exact)
+    return kept + outside(exact, kept)
