@@ -18,7 +18,7 @@ from pairlens._runtime.errors import InputError, InputTypeError
 from pairlens._runtime.field_names import same_name
 from pairlens.pipelines._learning.answers import Answer, read_answer
 
-Sides = tuple[Any, Any]  # two texts, or two records as dicts
+ItemPair = tuple[Any, Any]  # two texts, or two records as dicts
 _ID, _ASKED = "pair_id", "asked"
 _CHOSEN, _AT_RANDOM = "chosen", "at random"
 _WRITTEN = {Answer.NO: 0, Answer.YES: 1, Answer.UNSURE: "unsure", Answer.OPEN: None}
@@ -44,7 +44,7 @@ class Entry:
     """One row."""
 
     id: str
-    sides: Sides
+    sides: ItemPair
     answer: Answer
     at_random: bool = False
     others: dict[str, Any] = field(default_factory=dict)  # the cells of the user's own columns
@@ -61,8 +61,8 @@ class LabelFile:
         self,
         path: PathLike | None,
         fields: Sequence[str],
-        known: Callable[[str], Sides | None],
-        identify: Callable[[Sides], str],
+        known: Callable[[str], ItemPair | None],
+        identify: Callable[[ItemPair], str],
     ) -> None:
         self.path, self._known, self._identify = path, known, identify
         self._fields = {name: (f"left_{name}", f"right_{name}") for name in fields}

@@ -15,7 +15,7 @@ from pairlens.features._records import SEPARATOR
 from pairlens.features._records.cells import as_value
 from pairlens.pipelines._learning.answers import Answer, Questions, read_answer
 from pairlens.pipelines._learning.auditing import Audit, summarise
-from pairlens.pipelines._learning.label_file import LabelFile, Sides, pair_id
+from pairlens.pipelines._learning.label_file import ItemPair, LabelFile, pair_id
 
 
 def _added(name: str, columns: Mapping[str, Any]) -> str | None:
@@ -31,7 +31,7 @@ def _item(cells: Mapping[str, list[Any]], columns: Mapping[str, str], row: int) 
     return {field: as_value(cells[column][row]) for field, column in columns.items()}
 
 
-def _duplicates(rows: Rows, group: str, keep: str, name: str) -> list[Sides]:
+def _duplicates(rows: Rows, group: str, keep: str, name: str) -> list[ItemPair]:
     """Each row that is not kept, with the one that is kept for it. The rows may be sorted."""
     cells, names = rows.cells, list(rows.cells)
     groups, kept = list(map(as_value, cells[group])), list(map(read_answer, cells[keep]))
@@ -58,7 +58,7 @@ def _duplicates(rows: Rows, group: str, keep: str, name: str) -> list[Sides]:
     ]
 
 
-def _matches(rows: Rows) -> list[Sides]:
+def _matches(rows: Rows) -> list[ItemPair]:
     """Each row that has a candidate."""
     cells = rows.cells
     fields = [name.removeprefix("query_") for name in cells if name.startswith("query_")]
@@ -71,7 +71,7 @@ def _matches(rows: Rows) -> list[Sides]:
     return [(_item(cells, sides[0], row), _item(cells, sides[1], row)) for row in linked]
 
 
-def read_merges(path: PathLike, **options: Unpack[ReadOptions]) -> list[Sides]:
+def read_merges(path: PathLike, **options: Unpack[ReadOptions]) -> list[ItemPair]:
     """The merged pairs in what `dedupe` or `match` wrote."""
     with open_table(path, **options) as table:
         (rows,) = list(table.chunks(None)) or [table.empty()]
@@ -90,7 +90,7 @@ def read_merges(path: PathLike, **options: Unpack[ReadOptions]) -> list[Sides]:
     return merges
 
 
-def _identify(sides: Sides) -> str:
+def _identify(sides: ItemPair) -> str:
     return pair_id(*(x if isinstance(x, str) else SEPARATOR.join(x.values()) for x in sides))
 
 
@@ -100,7 +100,7 @@ class MergeAudit:
     So answers about other merges, which somebody may have picked out, never count.
     """
 
-    def __init__(self, merges: list[Sides], labels: PathLike, budget: int, seed: int) -> None:
+    def __init__(self, merges: list[ItemPair], labels: PathLike, budget: int, seed: int) -> None:
         ids = list(map(_identify, merges))
         self._sides = dict(zip(ids, merges, strict=True))
         # By hashes, so that sorting the table draws the same sample. Equal merges are drawn apart.
@@ -114,7 +114,7 @@ class MergeAudit:
         fields = [] if isinstance(merges[0][0], str) else list(merges[0][0])
         self.file = LabelFile(labels, fields, self.sides, _identify)
 
-    def sides(self, id: str) -> Sides | None:
+    def sides(self, id: str) -> ItemPair | None:
         return self._sides.get(id)
 
     def _sample(self) -> list[tuple[str, Answer]]:

@@ -17,7 +17,7 @@ from pairlens.features._records import tables
 from pairlens.features._records.cells import as_value
 from pairlens.features._records.extractor import WHOLE, RecordExtractor, field_kinds
 from pairlens.pipelines._estimators import extract_inputs
-from pairlens.pipelines._learning.label_file import LabelFile, Sides, pair_id
+from pairlens.pipelines._learning.label_file import ItemPair, LabelFile, pair_id
 from pairlens.pipelines._learning.learners import Learner, RecordLearner, TextLearner
 
 MOST_PAIRS = 50_000  # of a larger X, a random part is used
@@ -76,14 +76,14 @@ class Pool:
         self.places = {id: place for place, id in enumerate(self.ids)}
         self.learner = self._read(n_jobs)
 
-    def identify(self, sides: Sides) -> str:
+    def identify(self, sides: ItemPair) -> str:
         return pair_id(*self.extractor.pairs([sides])[0])
 
     def row(self, id: str) -> int:
         """The first row of `X` that has this pair."""
         return self._row_of[id]
 
-    def sides(self, id: str) -> Sides | None:
+    def sides(self, id: str) -> ItemPair | None:
         """A pair of `X` for a person to read, with its values as they were written."""
         if (row := self._row_of.get(id)) is None:
             return None

@@ -14,7 +14,7 @@ from pairlens.ensemble._linear import Linear
 from pairlens.ensemble._settings import describe_estimator
 from pairlens.features._records.extractor import RecordExtractor
 from pairlens.pipelines._learning.answers import Answer, Questions
-from pairlens.pipelines._learning.label_file import LabelFile, Sides
+from pairlens.pipelines._learning.label_file import ItemPair, LabelFile
 from pairlens.pipelines._learning.learners import Solution
 from pairlens.pipelines._learning.pool import Pool
 from pairlens.pipelines._learning.promise import Samples
@@ -63,7 +63,7 @@ class Session:
     def file(self) -> LabelFile:
         return self.pool.file
 
-    def sides(self, id: str) -> Sides | None:
+    def sides(self, id: str) -> ItemPair | None:
         return self.pool.sides(id)
 
     def given(self) -> list[Answer]:
