@@ -99,7 +99,9 @@ class Predictor(Model):
 
     @property
     def name(self) -> str:
-        return self.source or f"your own {self.settings['recipe']} ensemble"
+        is_linear = [member.name for member in self.ensemble.members] == ["linear"]  # of `learn`
+        kind = "linear model" if is_linear else f"{self.settings['recipe']} ensemble"
+        return self.source or f"your own {kind}"
 
     def learnt(self) -> Learnt:
         return Learnt._make(getattr(self, name) for name in Learnt._fields)
