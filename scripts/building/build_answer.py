@@ -10,8 +10,11 @@ import numpy as np
 
 import pairlens
 from pairlens._lexicon.tables import DATA
+from pairlens._models.references import SHORTLIST
+from pairlens.features._answers.rows import Answer
+from pairlens.features._registry import FAMILIES
 from scripts.building.training_data.made_answers import made_answers
-from scripts.corpora.datasets import Graded, graded, graded_mohler
+from scripts.corpora.datasets import Graded, free_stsb, graded, graded_mohler
 
 # The trees may only raise the probability as one of these rises, or only lower it. That keeps them
 # from learning the accidents of one data set.
@@ -19,22 +22,38 @@ _RAISING = """
     reference_contained reference_spelt reference_same reference_alike reference_near
     reference_upheld reference_whole reference_whole_upheld reference_best reference_worst
     reference_rarest reference_first reference_last reference_found answer_alike answer_near
-    answer_cosine answer_sentence answer_mention answer_verdict value_closeness
+    answer_cosine answer_sentence answer_mention answer_verdict value_closeness answer_ruling
 """.split()  # noqa: SIM905
 _LOWERING = """
     reference_missing reference_cut reference_opposed answer_names_before answer_choices_before
     answer_other_name answer_other_word answer_denies answer_rejects answer_alternatives
-    answer_series answer_refuses value_missing value_replaced changed_negations changed_opposites
-    changed_values changed_roles reference_items_missing answer_retracts
+    answer_series answer_refuses value_missing value_replaced reference_items_missing answer_outdone
+    reference_name_missing answer_change copy_change answer_displaces
 """.split()  # noqa: SIM905
 
 
-def trained(
-    trivia: Sequence[Graded], nq: Sequence[Graded] = (), long: Sequence[Graded] = ()
-) -> pairlens.PairClassifier:
-    """A grader, from rows with short references, and from `long` ones that have sentences."""
+def _restatements() -> list[Graded]:
+    """STS-B's pairs that are clearly alike or unlike, as answers in other words."""
+    rows = zip(*free_stsb(), strict=True)
+    return [Graded([a], b, "", int(y > 3)) for (a, b), y in rows if not 2.4 <= y <= 3.4]
+
+
+def _against_other_references(rows: Sequence[Graded]) -> list[Graded]:
+    """A model learns from a row's likeliest reference, but a wrong answer must fail them all."""
+    return [
+        row._replace(references=[reference])
+        for row in rows
+        if not row.label
+        for reference in Answer.of(*row[:3]).references[1:SHORTLIST]
+    ]
+
+
+def weighted_rows(
+    trivia: Sequence[Graded], nq: Sequence[Graded], long: Sequence[Graded]
+) -> list[tuple[Sequence[Graded], float]]:
+    """The parts of the training data, each with the weight of its rows."""
     short, random = [*trivia, *nq], Random(0)
-    unasked = [row._replace(question="") for row in (*short[::3], *long[::3])]
+    unasked = [row._replace(question="") for row in short[::3]]
     # The trivia questions list every alias of their answers. Users seldom give more than one.
     one_alias = [
         row._replace(references=[random.choice(row.references)])
@@ -42,17 +61,32 @@ def trained(
         if row.references[1:]
     ]
     made = made_answers(short, long)
-    parts = [(short, 1.0), (long, 0.5), (unasked, 0.5), (one_alias, 0.15)]
-    parts.append((made, 0.6 * len(short) / len(made)))
+    parts = [(short, 1.0), (unasked, 0.5), (one_alias, 0.15), (made, 0.35 * len(short) / len(made))]
+    if long:
+        # Their graders called a partly right explanation wrong, and passed only two in five. Most
+        # teachers are kinder, so a right one counts for more than a wrong one.
+        explained = [*long, *(row._replace(question="") for row in long[::3])]
+        parts.append(([row for row in explained if row.label], 0.5))
+        parts.append(([row for row in explained if not row.label], 0.2))
+        parts += [(_against_other_references(long), 0.1), (_restatements(), 0.3)]
+    return parts
+
+
+def trained(
+    trivia: Sequence[Graded], nq: Sequence[Graded] = (), long: Sequence[Graded] = ()
+) -> pairlens.PairClassifier:
+    """A grader, from rows with short references, and from `long` ones that have sentences."""
+    parts = weighted_rows(trivia, nq, long)
     rows = [row for own, _ in parts for row in own]
-    names = pairlens.PairFeatures("grading").get_feature_names_out()
+    # From `reference_verbs`, the trees would learn to recognise single questions.
+    names = [x.name for x in FAMILIES["answer"].columns if x.name != "reference_verbs"]
     trees = {
         "monotone_constraints": tuple((x in _RAISING) - (x in _LOWERING) for x in names),
         "n_estimators": 400,
         "learning_rate": 0.05,
     }
     model = pairlens.PairClassifier(
-        "grading",
+        names,
         members=["xgboost"],  # an SVM beside it did no better on development data
         member_params={f"xgboost__{name}": value for name, value in trees.items()},
         rules={"identical": 1, "blank": 0},
@@ -107,16 +141,20 @@ def main() -> None:
             f"{len(long):,} students' answers from the training splits of SciEntsBank and Beetle "
             "(Dzikovska et al. 2013), judged by people. A third of all the rows are used again "
             "without their questions.",
-            "The other pairs are made from those and labelled by rule: denied, offered among "
-            "alternatives, echoing the question, misspelt; names, dates, amounts, roles and "
-            "opposites changed.",
+            f"{len(_restatements()):,} pairs of the STS Benchmark's training split (Cer et al. "
+            "2017), as right from a score above 3.4 and wrong below 2.4.",
+            "The other pairs are made from those, and from sentences of the sources in NOTICE, and "
+            "labelled by rule: denied, offered among alternatives, mentioned in passing, echoing "
+            "the question, misspelt; names, dates, amounts, formulas, roles and opposites changed.",
         ],
         "fails_on": [
             "A right answer in other words, or one that takes knowledge to see as right.",
-            "A long answer that mentions the reference in passing and settles on something else.",
+            "An answer of several sentences that mentions the reference in passing and settles on "
+            "something else, without saying so.",
             "A part of a name, which may pass for the whole: 'York' for 'New York City'.",
-            "Explanations of a sentence or more, of which it misjudges about one in four.",
-            "Formulas, code, and text that is not English.",
+            "Explanations of a sentence or more, of which it misjudges about three in ten. It "
+            "passes many that are only partly right.",
+            "Matrices, sums, integrals and proofs; code; and text that is not English.",
         ],
         "licence": "CC BY-SA 4.0; see NOTICE",
         "figures": _figures(model),

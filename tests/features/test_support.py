@@ -50,6 +50,7 @@ def test_a_feature_rises_with_what_the_premise_does(name, raised, plain):
     ("name", "raised", "plain"),
     [
         ("relations_displaced", "Costs fell in Spain.", "Costs fell in Peru."),
+        ("crossed_both", "Costs fell in Spain.", "Costs fell in Peru."),
         ("copy_returns", "Costs fell in Spain.", "Costs rose in Spain."),
         ("new_absolute", "Costs rose only in Spain.", "Costs rose in Spain."),
         ("replacement_names", "Costs rose in Italy and fell in Peru.", "Prices rose in Spain."),

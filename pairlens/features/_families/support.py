@@ -16,6 +16,7 @@ from pairlens._lexicon.operators import (
     PRONOUN,
     REPORT,
 )
+from pairlens._lexicon.vectors import word_cosine
 from pairlens._runtime.compiling import kernel, step
 from pairlens._text.analysis import RELATIONS, Tag
 from pairlens.features._batch import Column, Family, PairBatch
@@ -51,6 +52,15 @@ _COPYING = (
     Column("one_sentence_share", "Share of b, by rarity, that is traced to one sentence."),
     Column("other_sentence_share", "Share that is traced to the other sentences."),
 )
+_CROSSING = (
+    Column("crossed_after", "Where b jumps in a, how alike its next word is to a's own next."),
+    Column("crossed_before", "The same for the words before the place where it lands."),
+    Column("crossed_both", "The lesser of the two at one jump, as between two parallel clauses."),
+    Column("crossed_joints", "n / (n + 2), for the jumps over a word such as 'and' or 'while'."),
+    Column("content_order", "Share of b's content words whose source follows that of the last."),
+    Column("content_gap", "n / (n + 5), for the mean distance between those sources."),
+    Column("name_broken", "Whether a name of b continues otherwise than it does in a."),
+)
 _RELATING = (
     Column("relations_kept", "Share of b's dependencies whose two sources are linked in a too."),
     Column("relations_distance", "The mean steps between those sources in a's tree, over 6."),
@@ -83,7 +93,8 @@ _SCOPING = (
     Column("predicate_blocked", "Whether only a has b's main word under one, 'say' aside."),
     Column("operator_kept", "Share of the traced words that both have under the same one."),
 )
-_RELATING_FROM = len(_COPYING)
+_CROSSING_FROM = len(_COPYING)
+_RELATING_FROM = _CROSSING_FROM + len(_CROSSING)
 _SCOPING_FROM = _RELATING_FROM + len(_RELATING)
 _WIDTH = _SCOPING_FROM + len(_SCOPING)
 
@@ -142,6 +153,71 @@ def _sentence_shares(
                 traced += words.idf[b + j]
                 most = max(most, held[sentence])
     return most / whole, max(traced - most, 0.0) / whole
+
+
+@step
+def _kind(words: Words, word: int) -> int:
+    """The tag, with names and pronouns as nouns."""
+    tag = words.tag[word]
+    return Tag.NOUN.value if tag == Tag.PROPN or tag == Tag.PRON else int(tag)
+
+
+@step
+def _rivalry(
+    words: Words, directions: np.ndarray, span: np.ndarray, x: int, y: int, way: int
+) -> float:
+    """Whether a and b, read on from the words `x` and `y`, have different content words.
+
+    `way` is 1 to read forward, and -1 backward. The result is higher for one tag and near vectors.
+    """
+    a, a_end, b, b_end = span
+    x, y = x + way, y + way
+    while a <= x < a_end and b <= y < b_end and words.lemma[x] == words.lemma[y]:
+        x, y = x + way, y + way
+    if not (a <= x < a_end and b <= y < b_end and words.content[x] and words.content[y]):
+        return 0.0
+    cosine = min(max(word_cosine(directions, words.form[x], words.form[y]), 0.0), 1.0)
+    return 0.1 + 0.3 * (_kind(words, x) == _kind(words, y)) + 0.6 * cosine
+
+
+@step
+def _crossing(
+    words: Words, directions: np.ndarray, span: np.ndarray, source: np.ndarray, row: np.ndarray
+) -> None:
+    """In "Ben bought apples and Kim sold pears", the claim "Ben sold pears" jumps once.
+
+    It has "sold" for "bought" after Ben, and Ben for Kim before "sold". No parser is needed.
+    """
+    b = span[2]
+    last = last_content = -1
+    joints = in_order = steps = gaps = 0
+    for j in range(len(source)):
+        here = source[j]
+        if here < 0:
+            continue
+        if last >= 0 and here != source[last] + 1:
+            after = _rivalry(words, directions, span, source[last], b + last, 1)
+            before = _rivalry(words, directions, span, here, b + j, -1)
+            row[0], row[1] = max(row[0], after), max(row[1], before)
+            row[2] = max(row[2], min(after, before))
+            has_joint = False
+            for between in range(min(here, source[last]) + 1, max(here, source[last])):
+                has_joint |= words.tag[between] == Tag.CCONJ or words.tag[between] == Tag.SCONJ
+            joints += has_joint
+        last = j
+        if words.content[b + j]:
+            if last_content >= 0:
+                steps += 1
+                in_order += here > last_content
+                gaps += abs(here - last_content) - (here != last_content)
+            last_content = here
+        for way in (-1, 1):
+            x, y = here + way, b + j + way
+            if words.tag[b + j] == Tag.PROPN and span[0] <= x < span[1] and b <= y < span[3]:
+                are_names = words.tag[x] == Tag.PROPN and words.tag[y] == Tag.PROPN
+                row[6] = max(row[6], are_names and source[j + way] < 0)
+    gap = gaps / max(steps, 1)
+    row[3], row[4], row[5] = joints / (joints + 2), in_order / max(steps, 1), gap / (gap + 5)
 
 
 @step
@@ -253,7 +329,12 @@ def _scoping(words: Words, scopes: Scopes, b: int, source: np.ndarray, row: np.n
 
 @kernel
 def _support(
-    words: Words, scopes: Scopes, spans: np.ndarray, slots: np.ndarray, partners: np.ndarray
+    words: Words,
+    scopes: Scopes,
+    directions: np.ndarray,
+    spans: np.ndarray,
+    slots: np.ndarray,
+    partners: np.ndarray,
 ) -> np.ndarray:
     table = np.zeros((len(spans), _WIDTH))
     for pair in range(len(spans)):
@@ -262,16 +343,22 @@ def _support(
         source = trace(words, scopes.sentence, span, of_b)
         _copying(words, scopes, span[0], source, row)
         row[10], row[11] = _sentence_shares(words, scopes, span, source)
+        _crossing(words, directions, span, source, row[_CROSSING_FROM:_RELATING_FROM])
         _relating(words, scopes, span, source, row[_RELATING_FROM:_SCOPING_FROM])
         _scoping(words, scopes, span[2], source, row[_SCOPING_FROM:])
     return table
 
 
 def _compute(batch: PairBatch) -> np.ndarray:
-    partners = batch.alignment.partner
-    return _support(batch.words, batch.scopes, batch.spans, batch.slots.offsets, partners)
+    partners, slots = batch.alignment.partner, batch.slots.offsets
+    return _support(
+        batch.words, batch.scopes, batch.vectors.directions, batch.spans, slots, partners
+    )
 
 
 FAMILY = Family(
-    "support", (*_COPYING, *_RELATING, *_SCOPING), _compute, needs=("trees", "cosines", "alignment")
+    "support",
+    (*_COPYING, *_CROSSING, *_RELATING, *_SCOPING),
+    _compute,
+    needs=("trees", "cosines", "alignment"),
 )

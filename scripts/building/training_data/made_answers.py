@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
+from scripts.building.training_data.edited_pairs import sentences
+from scripts.building.training_data.made_pairs import CHANGES, MATCHES, analysed
 from scripts.corpora.datasets import Graded
 
 
@@ -25,6 +27,8 @@ _RIGHT = _forms("""
     According to the sources that I found, the correct answer is **{r}**.|{r}, I guess
     {w}? No, {r}.|Many say {w}, but it is actually {r}.|Actually, it is {r}.
     It's {r}, though not everyone knows that.|It is {r}. It has never been {w}.
+    {w} has a claim to it, but I would say {r}.|{w} is often in the news. It is {r}, though.
+    It is {r}. {w} is known for something else.|{w} came close; it was {r}.
 """)
 _WRONG = _forms("""
     not {r}|Not {r}.|It is not {r}.|It isn't {r}.|The answer is not {r}.|Definitely not {r}.
@@ -39,7 +43,14 @@ _WRONG = _forms("""
     {r}, {w} or {v}|{w}, {r}, or {v}.|{w}, {v} or {r}|{r} or maybe {w}|{w}, or perhaps {r}.
     I'm not sure whether it is {r} or {w}.|Maybe {r}, maybe {w}.|The answer is {w} or {r}.
     It might be {r}, or it might be {w}.|{r} or {w}, I don't remember which.
-    {w}, {r}, {v}|{r}, {w}, {v}|{w}, {v}, {r}
+    {w}, {r}, {v}|{r}, {w}, {v}|{w}, {v}, {r}|It is one of {w}, {r} and {v}.
+    The candidates are {r}, {w} and {v}.|Possible answers include {w}, {v} and {r}.
+    {r} has a claim to it, but I would say {w}.|{r} is often in the news. It is {w}, though.
+    It is {w}. {r} is known for something else.|{r} came close to it; it was {w}.
+    It could be {r}, but I think {w}.|There is a case for {r}. I say {w}.
+    I keep coming back to {r}, yet it has to be {w}.|{w}. {r} is the runner-up in this.
+    It is {w}, which is bigger than {r}.
+    It is somewhere between {r} and {w}.|Perhaps {r}, perhaps not.
     {w}|{w}.|It is {w}.|The answer is {w}.|I think it's {w}.|Probably {w}|{w}, not {v}|{w} or {v}
     The one you mean is {w}, as most books will tell you.
 """)
@@ -49,6 +60,7 @@ _EMPTY = _forms("""
     Good question!|I can't remember|The answer is|That is the correct answer.|asdf|It is.|because
 """)
 _ECHOES = _forms("{q}|{q}|You asked: {q}|{q} I don't know.|The answer to '{q}' is unclear.")
+_ASIDES = _forms("{} is famous for other things.|{} is in every textbook.|{} comes up a lot here.")
 _ASKING = re.compile(r"(?i)\b(?:what|which|who|where|when|how many|how)\b ?|\?")
 _THINGS = _forms("the treaty|the bridge|the first edition|the merger|the museum|the final|the law")
 _EVENTS = _forms("signed|opened|announced|completed|approved|launched")
@@ -154,6 +166,10 @@ def _in_full(row: Graded, fact: Fact, random: Random) -> Iterator[Graded]:
     right = random.choice([form.format(r=fact.right), f"{form.format(r=fact.right)} {sentence}"])
     wrong = [sentence.replace(fact.right, own) for own in (*fact.wrong, "")]
     yield Graded([sentence], right, row.question, 1)
+    aside = random.choice(_ASIDES).format(fact.right)
+    yield Graded([fact.right], f"{aside} {wrong[0]}", row.question, 0)
+    aside = random.choice(_ASIDES).format(fact.wrong[0])
+    yield Graded([fact.right], f"{aside} {sentence}", row.question, 1)
     yield Graded([sentence], random.choice([*wrong, form.format(r=fact.wrong[0])]), row.question, 0)
 
 
@@ -265,6 +281,51 @@ def _choices(fact: Fact, random: Random) -> Iterator[Graded]:
     yield Graded([words[truth]], form.format(word, reason), asked, int(truth == said))
 
 
+def _lettered(fact: Fact, random: Random) -> Iterator[Graded]:
+    """The question lists options with letters, and either text may give the letter or the words."""
+    options = random.sample([fact.right, *fact.wrong], 3)
+    listed = " ".join(f"{letter}) {own}" for letter, own in zip("ABC", options, strict=True))
+
+    def written(option: str) -> str:
+        letter = "ABC"[options.index(option)]
+        return random.choice([letter, letter, option, f"{letter}) {option}"])
+
+    named = Fact(f"{fact.question} {listed}", written(fact.right), [*map(written, fact.wrong)])
+    for row in random.sample([*_framed(named, random)], 3):
+        yield row._replace(references=[written(fact.right)], question=named.question)
+
+
+def _formulas(random: Random) -> Iterator[Graded]:
+    """Each is written in another way than its reference, or has one sign or number changed."""
+    p, q = random.sample(range(2, 12), 2)
+    reference, right, wrong = random.choice(
+        [
+            (rf"\frac{{{p}}}{{{q}}}", f"{p}/{q}", rf"\frac{{{q}}}{{{p}}}"),
+            (f"x^2 - {p * p}", f"(x - {p})(x + {p})", f"x^2 + {p * p}"),
+            (rf"{p}\sqrt{{{q}}}", f"√{p * p * q}", rf"{p}\sqrt{{{q + 1}}}"),
+            (f"({p}, {q})", f"({p},{q})", f"({q}, {p})"),
+            (
+                f"{p * q}",
+                f"{p} x {q} = {p * q}",
+                f"{p} x {q} = {p * q}. Add {p} to get {p * q + p}",
+            ),
+            (f"{p} km", f"{p},000 m", f"{p} {random.choice(_MEASURES)}s"),
+        ]
+    )
+    for answer, label in ((right, 1), (wrong, 0)):
+        yield Graded([reference], random.choice(_RIGHT[:7]).format(r=answer), "Work it out.", label)
+
+
+def _near_copies(statement: str, random: Random) -> Iterator[Graded]:
+    """A statement with its meaning changed by one edit, and with its wording changed."""
+    text = analysed(statement)
+    for rules, label in ((CHANGES, 0), (MATCHES, 1)):
+        for rule in random.sample([*rules], len(rules)):
+            if (answer := rule(text, random)) and answer != statement:
+                yield Graded([statement], answer, "", label)
+                break
+
+
 def _dates(random: Random) -> Iterator[Graded]:
     """A date is right if no part of it differs, and it has the part that is asked for."""
     date = [random.randint(1500, 2024), random.randint(1, 12), random.randint(1, 28)]
@@ -360,7 +421,8 @@ def _varied(row: Graded, random: Random) -> Graded:
     """Some lose their question, and some their capitals."""
     # Without its question, an echo cannot be told from an answer, nor its "not" from a denial.
     is_echo = len(_words(row.answer) & _words(row.question)) > 2 and not row.label
-    if random.random() < 0.35 and not is_echo and not _NEGATED.search(row.question):
+    is_needed = is_echo or _NEGATED.search(row.question) or " A) " in row.question
+    if random.random() < 0.35 and not is_needed:
         row = row._replace(question="")
     return (
         row._replace(answer=row.answer.lower())
@@ -374,7 +436,7 @@ def made_answers(short: Sequence[Graded], long: Sequence[Graded] = ()) -> list[G
     random, made = Random(0), list[Graded]()
     facts = {fact.question: fact for fact in facts_of(short, random)}
     shares = {_half_right: 0.5, _roles: 0.5, _misspelt: 0.3, _choices: 0.3, _odd_one_out: 0.15}
-    shares[_lists] = 0.25
+    shares |= {_lists: 0.25, _lettered: 0.15}
     for fact in random.sample([*facts.values()], min(len(facts), 1500)):
         made += [*_framed(fact, random), *_names(fact, random)]
         for make, share in shares.items():
@@ -385,7 +447,9 @@ def made_answers(short: Sequence[Graded], long: Sequence[Graded] = ()) -> list[G
             made += _in_full(row, facts[row.question], random)
         made += _empty(row, random) if random.random() < 0.15 else ()
     for _ in range(400):
-        made += [*_dates(random), *_amounts(random), *_opposites(random)]
+        made += [*_dates(random), *_amounts(random), *_opposites(random), *_formulas(random)]
+    for statement in random.sample(sentences(), 800):
+        made += _near_copies(statement, random)
     for row in {(row.question, *row.references): row for row in long}.values():
         made += [*_sentences(row, random), *_empty(row, random), *_empty(row, random)]
     return [_varied(row, random) for row in made]
