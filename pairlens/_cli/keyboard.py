@@ -81,7 +81,8 @@ def interview(asker: Asker) -> None:
                 screen.print("\nNo other pair is worth asking about.")
                 return
             (id,) = question.ids
-            lines = question_lines(*asker.sides(id), screen)
+            a, b = asker.sides(id)
+            lines = question_lines(a, b, screen)
             if asker.has_settled():
                 lines += [Text("\nMore labels have stopped helping. You can finish.", "green")]
             screen.print("", _heading(asker, given), "", *lines, "", _PROMPT, sep="\n", end="")
