@@ -21,7 +21,7 @@ SAME, UNSURE, DIFFERENT = range(3)
 #: Up to this probability of a change, two words that share a common sense are close synonyms.
 SURE, COMMON_SENSE = 0.5, 0.35
 #: From this probability of a change, an edit of a near copy is flagged; and one that stands alone.
-LIKELY, LIKELY_ALONE = 0.8, 0.55
+LIKELY, LIKELY_ALONE = 0.7, 0.5
 
 _NUMBER, _RELATION, _SYMBOL, _NAME, _WORD, _ADDITION = (
     KIND[name] for name in ("number", "relation", "symbol", "name", "word", "addition")
@@ -131,6 +131,29 @@ def _is_unrelated(slots: Slots, pair: np.void, a: int, end: int) -> bool:
 
 
 @step
+def _has_own_name(run: np.ndarray, other: np.ndarray) -> bool:
+    """Whether the run has a proper noun that is nowhere in the other text."""
+    for piece in run:
+        is_own = is_name(piece) and piece["tag"] == Tag.PROPN
+        for k in range(len(other) if is_own else 0):
+            is_own &= other[k]["key"] != piece["key"] and other[k]["folded"] != piece["folded"]
+        if is_own:
+            return True
+    return False
+
+
+@step
+def _flag_names(a: np.ndarray, b: np.ndarray, sites: np.ndarray) -> bool:
+    """Flag the doubts with a name that only one text has, and say if there are any."""
+    is_flagged = False
+    for site in sites:
+        x, y = a[site["first"][0] : site["end"][0]], b[site["first"][1] : site["end"][1]]
+        if site["answer"] == DOUBT and (_has_own_name(x, b) or _has_own_name(y, a)):
+            site["answer"], site["kind"], is_flagged = FLAG, _NAME, True
+    return is_flagged
+
+
+@step
 def _settle_doubts(a: np.ndarray, b: np.ndarray, sites: np.ndarray, may_flag: bool) -> bool:
     """Name what only moved. Flag a small change that is all there is, and say if there is one.
 
@@ -184,6 +207,7 @@ def give_answers(slots: Slots, pieces: Ragged, sites: Ragged, pairs: np.ndarray)
                         site["answer"] = FLAGGED_TERM
                     elif i < middle and _is_close_synonym(slots, i, a, b, site):
                         site["answer"], site["reason"] = REASON, CLOSE_SYNONYM
+        is_flagged |= pair["is_near"] and not is_flagged and _flag_names(a, b, own)
         is_flagged |= _settle_doubts(a, b, own, not is_flagged)
         for site in own:
             if site["answer"] != REASON:

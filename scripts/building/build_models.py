@@ -21,19 +21,19 @@ from scripts.corpora.datasets import Labelled, benchmark, json_pairs
 # The families that earned their time on development data. None of them needs the parser.
 SIMILARITY_FEATURES = "length,alignment,leftovers,differences,counterparts,inference,intent"
 SIMILARITY_WEIGHTS = {
-    "stsb": 1.0,
-    "related": 0.6,
-    "rewrites": 0.15,
-    "edited": 0.2,
-    "paws": 0.15,
+    "stsb": 1.5,
+    "related": 1.0,
+    "rewrites": 0.1,
+    "edited": 0.3,
+    "paws": 0.08,
     "ruled": 0.25,
     "plain": 1.0,
     "templates": 0.3,
     "paragraphs": 1.2,
-    "fragments": 0.4,
+    "fragments": 0.8,
     "word order": 0.3,
     "short": 0.3,
-    "requests": 0.2,
+    "requests": 0.4,
 }
 # MiniLM already knows loose paraphrases and requests, and more of them cost it elsewhere.
 HYBRID_WEIGHTS = {name: weight / 2 for name, weight in SIMILARITY_WEIGHTS.items()} | {
@@ -95,10 +95,17 @@ def scored_pairs() -> dict[str, Labelled]:
     return parts
 
 
+def _tempered(name: str, part: Labelled) -> Labelled:
+    """MiniLM scores two texts on one topic too high, so its high scores lose up to 0.3."""
+    if name not in ("related", "requests", "rewrites"):
+        return part
+    return Labelled(part.X, part.y - np.interp(part.y, [3, 4.5], [0, 0.3]))
+
+
 def _ship_similarity(
     name: str, features: str, trees: int, weights: Mapping[str, float], fails_on: str
 ) -> None:
-    parts = scored_pairs()
+    parts = {own: _tempered(own, part) for own, part in scored_pairs().items()}
     model = pairlens.SimilarityRegressor(
         features,
         members=["xgboost"],  # an SVM beside it was slower, and worse at word order
@@ -126,10 +133,11 @@ def _ship_similarity(
             "clauses, from the sources in NOTICE. Some are real, and some are edited by rule. "
             "A model that runs all-MiniLM-L6-v2 scored them, within bounds set by rule or by "
             "the source's own labels.",
+            "They include 3,000 of the first 6,000 rows of PAWS-Wiki's development split.",
         ],
         fails_on=[
             fails_on,
-            "One changed word in a long text, which moves the score little. Read the flags.",
+            "One changed word in a long text, which moves the score little. Read the verdict.",
             "Text that is not English.",
         ],
     )
@@ -140,7 +148,7 @@ def similarity() -> None:
         "Paraphrases that share few words, idioms, and anything that needs world knowledge: "
         "it scores them too low."
     )
-    _ship_similarity("similarity", SIMILARITY_FEATURES, 400, SIMILARITY_WEIGHTS, failure)
+    _ship_similarity("similarity", SIMILARITY_FEATURES, 500, SIMILARITY_WEIGHTS, failure)
 
 
 def hybrid() -> None:
