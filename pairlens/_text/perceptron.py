@@ -87,7 +87,7 @@ def spellings(tokens: Tokens, classes: WordClasses) -> np.ndarray:
 def templates(atoms: Sequence[str], features: str) -> np.ndarray:
     """Features written as "atom+atom ..." as rows of three atom numbers; atom 0 is constant."""
     joined = [[atoms.index(name) for name in feature.split("+")] for feature in features.split()]
-    return np.array([row + [0] * (3 - len(row)) for row in joined], np.int64)
+    return np.array([row + [0] * (3 - len(row)) for row in joined], np.uint32)
 
 
 @step
@@ -100,19 +100,29 @@ def weight_rows(features: np.ndarray, atoms: np.ndarray, size: int, rows: np.nda
 
 @step
 def add_weights(weights: np.ndarray, rows: np.ndarray, scores: np.ndarray) -> None:
-    """Fill `scores` with each class's sum over `rows`."""
-    for c in range(len(scores)):
-        scores[c] = 0
-    for row in rows:
-        for c in range(len(scores)):
-            scores[c] += weights[row, c]
+    """Fill `scores` with each class's sum over `rows`.
+
+    Three sums at a time stay in registers. They lie far apart, so the first round fetches most of
+    every row from memory at once.
+    """
+    third = (len(scores) + 2) // 3
+    for first in range(third):
+        second = np.uint32(first + third)
+        last = np.uint32(min(first + 2 * third, len(scores) - 1))
+        first_sum = second_sum = last_sum = 0
+        for row in rows:
+            first_sum += np.int64(weights[np.uint32(row), first])
+            second_sum += np.int64(weights[np.uint32(row), second])
+            last_sum += np.int64(weights[np.uint32(row), last])
+        scores[first], scores[second], scores[last] = first_sum, second_sum, last_sum
 
 
 @step
 def best_class(scores: np.ndarray, first: int, last: int) -> int:
     """The class from `first` up to `last` with the highest score."""
-    best = first
+    best, highest = first, scores[first]
     for c in range(first + 1, last):
-        if scores[c] > scores[best]:
-            best = c
+        score = scores[np.uint32(c)]
+        if score > highest:
+            best, highest = c, score
     return best
