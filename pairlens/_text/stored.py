@@ -1,7 +1,7 @@
 """Keep the analyses of a collection's texts, so that each is analysed once however often paired."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,6 +19,8 @@ _WIDE = ("start", "end", "head")  # int64 for the kernels, and half of that in s
 
 def _joined(parts: Sequence[Analysis]) -> Analysis:
     """With the narrow types of a store."""
+    if len(parts) == 1:
+        return replace(parts[0], **{n: getattr(parts[0], n).astype(np.int32) for n in _WIDE})
     numbers: dict[str, int] = {}
     renumbered = []
     for part in parts:
@@ -102,6 +104,7 @@ class Store:
     ) -> "Store":
         """The inverse of `to_arrays`. Raises ValueError unless it fits these texts."""
         require(all(string.encode() for string in strings), "a word is empty")
+        require(len(set(strings)) == len(strings), "a word is listed twice")
         require_array(offsets := arrays["offsets"], np.int64, (len(texts) + 1,), "the offsets")
         is_ordered = offsets[0] == 0 and (offsets[1:] >= offsets[:-1]).all()
         require(is_ordered and (np.diff(offsets) <= MOST_TOKENS).all(), "the offsets are odd")

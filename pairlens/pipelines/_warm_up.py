@@ -12,7 +12,7 @@ from pairlens.ensemble._support_vectors import TILE, SupportVectors
 from pairlens.features._extractor import REHEARSAL, Extractor
 from pairlens.features._registry import FAMILIES, select
 from pairlens.features._word_keys import difference_keys
-from pairlens.pipelines._search.shortlists import dot_products
+from pairlens.pipelines._search.matching import Index
 
 
 def _rehearsal() -> None:
@@ -22,7 +22,7 @@ def _rehearsal() -> None:
     for name in ("similarity", "entailment"):
         as_model(name).outputs(REHEARSAL.pairs)
     as_model("entailment").outputs([("It rains. We stay in.", "We stay in.")])
-    dot_products(np.zeros((1, 1), np.int8), np.zeros((1, 1), np.int8), np.zeros(1, np.int64))
+    Index(["It rains.", "We stay in."]).match(["It snows."])
     tile = np.zeros((1, 1, TILE))
     SupportVectors(tile.astype(np.float32), tile, np.zeros(1), np.ones(3)).evaluate(
         np.zeros((1, 1), np.float32)

@@ -74,7 +74,7 @@ class Contents:
         return self._rows.values[self._rows.offsets[number] : self._rows.offsets[number + 1]]
 
     def texts(self, numbers: np.ndarray) -> list[str]:
-        owners = np.searchsorted(self._starts, numbers, side="right") - 1
+        owners = self._starts.searchsorted(numbers, side="right") - 1
         places = zip(owners.tolist(), (numbers - self._starts[owners]).tolist(), strict=True)
         return [self.segments[i].collection.texts[place] if i >= 0 else "" for i, place in places]
 
@@ -91,6 +91,8 @@ class Contents:
         """For each query, the numbers of up to `count` texts."""
         finders, found = [own.finder for own in self.segments], []
         queries = weighed(queries, finders, self.size, of_records)
+        if len(finders) == 1:
+            return [own.texts for own in finders[0].search(queries, count, n_jobs)]
         for parts in zip(*(own.search(queries, count, n_jobs) for own in finders), strict=True):
             numbers = [own.texts + start for own, start in zip(parts, self._starts, strict=False)]
             best = highest(np.concatenate([own.closeness for own in parts]), count)

@@ -24,12 +24,24 @@ class Shortlist(NamedTuple):
     closeness: np.ndarray
 
 
+@kernel
+def _highest(values: np.ndarray, count: int) -> np.ndarray:
+    best, size = np.empty(count, np.int64), 0
+    for place, value in enumerate(values):
+        if size < count:
+            size += 1
+        elif not count or value <= values[best[count - 1]]:
+            continue
+        rank = size - 1
+        while rank > 0 and values[best[rank - 1]] < value:
+            best[rank], rank = best[rank - 1], rank - 1
+        best[rank] = place
+    return best
+
+
 def highest(values: np.ndarray, count: int) -> np.ndarray:
     """The places of the `count` highest values, highest first. In a tie, the earlier wins."""
-    places = np.arange(len(values))
-    if len(values) > count:
-        places = np.flatnonzero(values >= np.partition(values, -count)[-count])
-    return places[np.argsort(-values[places], kind="stable")[:count]]
+    return _highest(np.ascontiguousarray(values, np.float64), min(count, len(values)))
 
 
 @kernel
@@ -49,6 +61,31 @@ def dot_products(queries: np.ndarray, vectors: np.ndarray, rows: np.ndarray) -> 
 @uncompiled_form(dot_products)
 def _dot_products_in_numpy(queries: np.ndarray, vectors: np.ndarray, rows: np.ndarray) -> Any:
     return (queries.astype(float) @ vectors[rows].astype(float).T).astype(np.float32)
+
+
+@kernel
+def _add_up(
+    products: np.ndarray,
+    query_lengths: np.ndarray,
+    text_lengths: np.ndarray,
+    texts: np.ndarray,
+    shared: tuple[np.ndarray, np.ndarray, np.ndarray],
+) -> np.ndarray:
+    """The cosine of each query with each of `texts`, plus the products of their `shared` keys."""
+    closeness, (asking, holding, weights) = np.empty(products.shape), shared
+    of_text, end = np.zeros(len(text_lengths)), 0
+    for query in range(len(products)):
+        start = end
+        while end < len(asking) and asking[end] == query:
+            of_text[holding[end]] += weights[end]
+            end += 1
+        for column in range(len(texts)):
+            text = np.uint32(texts[column])
+            cosine = products[query, column] / query_lengths[query] / text_lengths[text]
+            closeness[query, column] = cosine + of_text[text]
+        for k in range(start, end):
+            of_text[holding[k]] = 0
+    return closeness
 
 
 def _empty_graph(width: int) -> Any:
@@ -98,8 +135,8 @@ class Finder:
 
     def _places(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Which of these keys it knows, and their places among its own."""
-        places = np.searchsorted(self._keys, keys)
-        known = np.flatnonzero(places < len(self._keys))
+        places = self._keys.searchsorted(keys)
+        known = (places < len(self._keys)).nonzero()[0]
         known = known[self._keys[places[known]] == keys[known]]
         return known, places[known]
 
@@ -114,7 +151,7 @@ class Finder:
         known, places = self._places(queries.keys)
         starts = self._holders.offsets[places]
         counts = (self._holders.offsets[places + 1] - starts) * (queries.weights[known] > 0)
-        own, asking = ranges(starts, counts), np.repeat(known, counts)
+        own, asking = ranges(starts, counts), known.repeat(counts)
         products = queries.weights[asking] * self._weights[own]
         return row_numbers(queries.offsets)[asking], self._holders.values[own], products
 
@@ -124,16 +161,13 @@ class Finder:
 
     def closeness(self, queries: Sketches, texts: np.ndarray) -> np.ndarray:
         """Of each of the `weighed` queries to each of these texts, added or not."""
-        column = np.full(len(self.is_open), -1)
-        column[texts] = np.arange(len(texts))
-        query, text, products = self._shared(queries)
-        cosines, counts = self._cosines(queries, texts), column[text] >= 0
-        cells = (query * len(texts) + column[text])[counts]
-        return cosines + np.bincount(cells, products[counts], cosines.size).reshape(cosines.shape)
+        products = dot_products(queries.vectors, self._sketches.vectors, texts)
+        lengths = queries.lengths, self._sketches.lengths
+        return _add_up(products, *lengths, texts, self._shared(queries))
 
     def search(self, queries: Sketches, count: int, n_jobs: int | None) -> list[Shortlist]:
         """Up to `count` texts for each of the `weighed` queries."""
-        found, texts, total = list[Shortlist](), np.flatnonzero(self.is_open), len(queries.lengths)
+        found, texts, total = list[Shortlist](), self.is_open.nonzero()[0], len(queries.lengths)
         for first in range(0, total, _QUERIES):
             some = queries.part(first, _QUERIES)
             if self._graph is not None:
