@@ -17,6 +17,7 @@ from pairlens._runtime.compiling import kernel, step
 from pairlens._runtime.errors import MissingExtraError
 
 UNIT = 32767  # the length of a direction
+_NO_PIECES = ragged([])
 
 
 class WordVectors(NamedTuple):
@@ -47,18 +48,33 @@ def sum_pieces(table: np.ndarray, pieces: Ragged) -> WordVectors:
     return vectors
 
 
+@step
+def _sum_of_squares(values: np.ndarray) -> float:
+    """In four running sums, which need not wait for each other."""
+    first, second, third, fourth = 1e-30, 0.0, 0.0, 0.0
+    whole = len(values) // 4
+    for k in range(whole):
+        first += values[4 * k] * values[4 * k]
+        second += values[4 * k + 1] * values[4 * k + 1]
+        third += values[4 * k + 2] * values[4 * k + 2]
+        fourth += values[4 * k + 3] * values[4 * k + 3]
+    for value in values[4 * whole :]:
+        first += value * value
+    return first + second + third + fourth
+
+
 @kernel
 def _fill(table: np.ndarray, pieces: Ragged, vectors: WordVectors) -> None:
     size, width = vectors.directions.shape
+    total = np.empty(width, np.float32)
     for word in range(size):
-        total = np.zeros(width, np.float32)
-        for k in range(pieces.offsets[word], pieces.offsets[word + 1]):
-            piece = table[pieces.values[k]]
-            for d in range(width):
-                total[d] += piece[d]
-        square = 1e-30
         for d in range(width):
-            square += total[d] * total[d]
+            total[d] = 0
+        for k in range(pieces.offsets[word], pieces.offsets[word + 1]):
+            piece = pieces.values[k]
+            for d in range(width):
+                total[d] += table[piece, d]
+        square = _sum_of_squares(total)
         vectors.lengths[word] = np.sqrt(square)
         scale = np.float32(UNIT / np.sqrt(square))
         for d in range(width):
@@ -142,12 +158,13 @@ class PieceVectors:
     def _pieces(self, word: str) -> tuple[int, ...]:
         return tuple([piece.id for piece in self.splitter.tokenize("▁" + word)])
 
-    def split(self, words: Sequence[str]) -> Ragged:
-        """Each word's rows of `table`."""
+    def split(self, words: Sequence[str], rows: np.ndarray | None = None) -> Ragged:
+        """Each word's rows of `table`. `rows` are those among the common words, if known."""
         common = load_common_words()
-        rows = common.find(words)
+        if rows is None:
+            rows = common.find(words)
         places = (rows == UNKNOWN).nonzero()[0].tolist()
-        others = ragged([self.pieces(words[place]) for place in places])
+        others = ragged([self.pieces(words[place]) for place in places]) if places else _NO_PIECES
         return Ragged(*_gather_pieces(rows, common.pieces, others))
 
     def embed(self, words: Sequence[str]) -> WordVectors:

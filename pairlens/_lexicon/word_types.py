@@ -37,10 +37,14 @@ def word_type(word: str) -> bytes:
     )
 
 
-def word_types(words: Sequence[str]) -> np.ndarray:
-    """A record with the fields above for each lower-case word."""
+def word_types(words: Sequence[str], rows: np.ndarray | None = None) -> np.ndarray:
+    """A record with the fields above for each lower-case word.
+
+    `rows` are the words' among the common words, if the caller has found those already.
+    """
     common = load_common_words()
-    rows = common.find(words)
+    if rows is None:
+        rows = common.find(words)
     records = common.types.take(rows, axis=0)
     if others := (rows == UNKNOWN).nonzero()[0].tolist():
         packed = b"".join([word_type(words[place]) for place in others])

@@ -11,7 +11,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from pairlens._lexicon.vectors import WordVectors, default_vectors
-from pairlens._lexicon.word_types import word_types
 from pairlens._meaning.answers import Slots, give_answers
 from pairlens._meaning.changes import kinds_by_rule
 from pairlens._meaning.edits import change_probabilities
@@ -38,6 +37,6 @@ def find_differences(
     texts: Sequence[str], analysis: Analysis, pairs: np.ndarray, vectors: WordVectors | None
 ) -> Differences:
     """`pairs` number the cleaned `texts`. `vectors` are the default ones, or None."""
-    terms = terms_of(texts, analysis, word_types(analysis.strings))
+    terms = terms_of(texts, analysis, analysis.types)
     vectors = vectors or default_vectors().embed(analysis.strings)
     return Differences(Sides(texts, analysis.strings, pairs, terms, vectors))

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from pairlens._lexicon.common_words import load_common_words
+from pairlens._lexicon.word_types import word_types
 from pairlens._lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB
 from pairlens._runtime.arrays import offsets_of
 
@@ -56,6 +59,16 @@ class Analysis:
     tag: np.ndarray  # a Tag
     head: np.ndarray  # tokens into the text; -1 for a sentence's root, and when not parsed
     relation: np.ndarray  # into RELATIONS
+
+    @cached_property
+    def common_rows(self) -> np.ndarray:
+        """The row of each of `strings` in the table of common words."""
+        return load_common_words().find(self.strings)
+
+    @cached_property
+    def types(self) -> np.ndarray:
+        """The `word_types` of `strings`."""
+        return word_types(self.strings, self.common_rows)
 
 
 class Analyzer(Protocol):

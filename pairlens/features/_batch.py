@@ -14,7 +14,6 @@ from pairlens._lexicon.vectors import (
     default_vectors,
     sum_pieces,
 )
-from pairlens._lexicon.word_types import word_types
 from pairlens._lexicon.wordnet import load_dictionary
 from pairlens._meaning import Differences, find_differences
 from pairlens._runtime.arrays import Ragged, lengths_of, offsets_of
@@ -120,13 +119,19 @@ class PairBatch:
     @_part
     def is_identical(self) -> np.ndarray:
         """For each of `every_pair`, whether its texts differ in spacing at most."""
-        squeezed = [" ".join(text.split()) for text in self.texts]
-        return np.array([squeezed[a] == squeezed[b] for a, b in self.given.tolist()])
+        texts = self.texts
+        letters = [len(text) - text.count(" ") for text in texts]
+        return np.array(
+            [
+                letters[a] == letters[b] and texts[a].split() == texts[b].split()
+                for a, b in self.given.tolist()
+            ]
+        )
 
     @_part
     def types(self) -> np.ndarray:
         """The `word_types` of the analysis's strings."""
-        types = word_types(self.analysis.strings)
+        types = self.analysis.types
         if (own := self.source.frequencies(self.analysis.strings)) is not None:
             types = types.copy()
             types["frequency"] = own
@@ -174,8 +179,9 @@ class PairBatch:
     @_part
     def pieces(self) -> Ragged:
         """Each form's rows in the table of the default vectors."""
+        forms = slice(self.analysis.form.max(initial=-1) + 1)
         return default_vectors().split(
-            self.analysis.strings[: self.analysis.form.max(initial=-1) + 1]
+            self.analysis.strings[forms], self.analysis.common_rows[forms]
         )
 
     @_part
