@@ -1,7 +1,5 @@
 """The word lists: stop words, and the classes that turn a meaning, such as opposites."""
 
-from functools import lru_cache
-
 from pairlens._lexicon.wordnet import load_dictionary
 
 STOP_WORDS = frozenset(
@@ -127,7 +125,6 @@ def negated_stem(word: str) -> str | None:
     return None
 
 
-@lru_cache(maxsize=2**16)
 def cues(word: str) -> int:
     """The classes that a lower-case word belongs to, as bits."""
     denies = negated_stem(word) or (word.endswith("less") and len(word) > 6)

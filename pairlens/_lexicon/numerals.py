@@ -12,7 +12,7 @@ thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twen
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9}
 _SCALES |= {"trillion": 1e12}
 SCALE_LETTERS = {"k": 1e3, "mn": 1e6, "mln": 1e6, "bn": 1e9, "bln": 1e9}  # only after digits
-_WORDS: dict[str, float] = {
+NUMBER_WORDS: dict[str, float] = {
     **{word: n for n, word in enumerate(_SMALL.split())},
     **{word: 10 * n for n, word in enumerate(_TENS.split(), 2)},
     **{word: n for n, word in enumerate(_ORDINALS.split(), 1)},
@@ -25,6 +25,7 @@ _SPELLINGS = (  # of digits; each with what parts the thousands, and the decimal
     (re.compile(r"[1-9]\d{0,2}(?:(?:,\d\d)*[,' ]\d{3})+(?:\.\d+)?", re.ASCII), ",' ", "."),
     (re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[. ]\d{3})+)(?:,\d+)?", re.ASCII), ". ", ","),
 )
+_MOST_DIGITS = 15
 _FRACTION = re.compile(r"(\d{1,2})/([1-9]\d?)", re.ASCII)
 
 
@@ -47,9 +48,11 @@ def word_value(word: str) -> float:
     (1200.5, 30.0, 3.0, 0.75)
     """
     if word.isalpha():
-        return float(_WORDS.get(word, math.nan))
+        return float(NUMBER_WORDS.get(word, math.nan))
+    if len(word) <= _MOST_DIGITS and word.isascii() and word.isdigit():
+        return float(word)
     # A float cannot tell two longer numbers apart, and those are codes, not amounts.
-    if (match := _DECIMAL.fullmatch(word)) and sum(map(str.isdigit, word)) <= 15:
+    if (match := _DECIMAL.fullmatch(word)) and sum(map(str.isdigit, word)) <= _MOST_DIGITS:
         return read_digits(match[2]) * (-1 if match[1] == "-" else 1)
     if match := _FRACTION.fullmatch(word):
         return int(match[1]) / int(match[2])

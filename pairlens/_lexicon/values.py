@@ -11,12 +11,13 @@ import unicodedata
 from collections.abc import Hashable
 from contextlib import suppress
 from datetime import date
+from functools import lru_cache
 from string import ascii_lowercase
 from typing import NamedTuple
 
 from pairlens._lexicon.cues import STOP_WORDS
 from pairlens._lexicon.literals import read_literal, read_phone_number
-from pairlens._lexicon.numerals import read_number, word_value
+from pairlens._lexicon.numerals import NUMBER_WORDS, read_number, word_value
 from pairlens._lexicon.tables import once, read_table
 
 AMOUNT, MOMENT, CODE, COUNTRY, LITERAL = range(1, 6)  # the families of values
@@ -37,6 +38,7 @@ _OPENERS = ("half", "quarter", "minus")  # of a time or an amount that other wor
 _JOINING = "a an and of the per am pm noon midnight"
 _BEFORE_A_SIGN = tuple(f" {word} " for word in ("at", "to", "of", "is", "was", "about", "below"))
 _HOURS = range(1, 13)
+_LONGEST_REMEMBERED = 100  # characters
 _SLACK = 0.02  # between different units: a month is 30 days, and a mile 1.6 km
 
 _END = r"(?![^\W_])"
@@ -60,7 +62,7 @@ _NUMBER = re.compile(
     r"(?:(?: (\d\d?))?/([1-9]\d?)(?!\d))?(st|nd|rd|th)?(?![./:]\d|\d|-\d+-\d)",
     re.A,
 )
-_NUMBER_WORDS = re.compile(r"[a-z]+(?:[ -][a-z]+){0,11}", re.I)
+_WORDS_IN_A_ROW = re.compile(r"[a-z]+(?:[ -][a-z]+){0,11}", re.I)
 _SCALE = re.compile(
     rf"[ -]?((?i:hundred|thousand|[mb]illion|trillion|dozen)|[kK]|M|m|mn|mln|B|b|bn){_END}"
 )
@@ -146,17 +148,19 @@ def load_tables() -> Tables:
     )
 
 
-def may_start_value(word: str) -> bool:
-    """Whether to try `read_value` at a token, which is given in lower case."""
+def bounds_of_values(word: str) -> tuple[bool, bool]:
+    """Whether a value may start at a lower-case token; and whether the token surely ends one.
+
+    It ends one if, after a space, it can be no part of the value before it.
+    """
     if word.isalpha():
-        return word in load_tables().first_words or not math.isnan(word_value(word))
-    ends_as_value = word[-1] in "$£€¥₹_+#@" or word[-1].isnumeric()
-    return ends_as_value or (len(word) > 2 and word[0].isalnum() and word != "n't")
-
-
-def ends_value(word: str) -> bool:
-    """Whether a lower-case token, after a space, is surely no part of the value before it."""
-    return word.isalpha() and word not in load_tables().later_words and math.isnan(word_value(word))
+        tables, is_number = load_tables(), word in NUMBER_WORDS
+        return is_number or word in tables.first_words, not (
+            is_number or word in tables.later_words
+        )
+    last = word[-1:] or " "
+    ends_as_value = last in "$£€¥₹_+#@" or last.isnumeric()
+    return ends_as_value or (len(word) > 2 and word[0].isalnum() and word != "n't"), False
 
 
 def _amount(end: int, numeral: float, unit: tuple[str, float, float] = ("", 1, 0)) -> Value:
@@ -338,7 +342,7 @@ def _fraction_in_words(text: str, start: int) -> Value | None:
 def _from_number_words(text: str, start: int) -> Value | None:
     if fraction := _fraction_in_words(text, start):
         return fraction
-    found = _NUMBER_WORDS.match(text, start)
+    found = _WORDS_IN_A_ROW.match(text, start)
     words = re.split("[ -]", found[0].lower()) if found else [""]
     if words[0] in _REPEATS:
         return _amount(start + len(words[0]), _REPEATS[words[0]])._replace(manner="times")
@@ -433,20 +437,22 @@ def read_value(text: str, start: int) -> Value | None:
     return _from_name(text, start) if word else None
 
 
-class ValueReader:
-    """As `read_value`, but it reads a common stretch such as "two" or "Monday," only once."""
+@lru_cache(maxsize=2**12)
+def _read_stretch(stretch: str) -> Value | None:
+    return read_value(stretch, 0)
 
-    def __init__(self) -> None:
-        self._known: dict[str, Value | None] = {}
-        self._unsure = load_tables().unsure_words
 
-    def read(self, text: str, start: int, stop: int, word: str) -> tuple[Value | None, int]:
-        """The value and its end. `word` is its first token, and no value reaches `stop`."""
-        if word in self._unsure or not word.isalnum():
-            return (value := read_value(text, start)), value.end if value else start
-        if (stretch := text[start:stop]) not in self._known:
-            self._known[stretch] = read_value(stretch, 0)
-        return (value := self._known[stretch]), start + (value.end if value else 0)
+def read_token(text: str, start: int, stop: int, word: str) -> tuple[Value | None, int]:
+    """The value at the token `word`, and its end. No value reaches `stop`.
+
+    As `read_value`, but it reads a common stretch such as "two" or "Monday," only once.
+    """
+    if word in load_tables().unsure_words or not word.isalnum():
+        value = read_value(text, start)
+        return value, value.end if value else start
+    read = _read_stretch if stop - start <= _LONGEST_REMEMBERED else _read_stretch.__wrapped__
+    value = read(text[start:stop])
+    return value, start + (value.end if value else 0)
 
 
 def marker_end(text: str) -> int:

@@ -253,17 +253,27 @@ def _find_kinds(
     return kinds
 
 
+@kernel
+def _questions(terms: np.ndarray, links: np.ndarray) -> np.ndarray:
+    """The values and unknown words that have a rival: the slot, both values, and the form."""
+    rows, size = np.empty((len(terms), 4), np.int64), 0
+    for slot, term in enumerate(terms):
+        rival = links[slot]["rival"]
+        if rival >= 0 and (term["value"] >= 0 or term["lemma"] < 0):
+            rows[size, 0], rows[size, 1] = slot, term["value"]
+            rows[size, 2], rows[size, 3] = terms[rival]["value"], term["form"]
+            size += 1
+    return rows[:size]
+
+
 def kinds_by_rule(sides: Sides) -> np.ndarray:
     """For each slot: its kind of change, HARMLESS or UNDECIDED."""
     terms, known = sides.terms, np.zeros(len(sides.terms), np.int8)
-    asked = np.flatnonzero((sides.rival >= 0) & ((terms["value"] >= 0) | (terms["lemma"] < 0)))
-    if len(asked):
-        columns = terms["value"][asked], terms["value"][sides.rival[asked]], terms["form"][asked]
-        for slot, value, other, form in zip(asked, *(own.tolist() for own in columns), strict=True):
-            if min(value, other) >= 0:
-                known[slot] = _AGREES * values_agree(sides.values[value], sides.values[other])
-            elif max(written := sides.strings[form]) >= "\u0370":
-                known[slot] = _FOREIGN_WORD if written.isalpha() else _FOREIGN_SIGN
+    for slot, value, other, form in _questions(terms, sides.links).tolist():
+        if min(value, other) >= 0:
+            known[slot] = _AGREES * values_agree(sides.values[value], sides.values[other])
+        elif max(written := sides.strings[form]) >= "\u0370":
+            known[slot] = _FOREIGN_WORD if written.isalpha() else _FOREIGN_SIGN
     return _find_kinds(
         terms, sides.offsets, sides.links, sides.places, sides.slots, sides.pairs, known
     )

@@ -16,6 +16,7 @@ from pairlens._meaning.reasons import OF_FORM, RULES
 from pairlens._text.cleaning import source_spans
 
 _CONTRACTION = re.compile(r"\b[a-z]+(?:n'?t|'(?:s|re|ve|ll|d|m))\b", re.IGNORECASE)
+_MAY_BE_CONTRACTED = re.compile("'|nt|nT|Nt|NT")  # ten times as quick
 _SHOWN = 40  # characters of a text that is not English
 
 
@@ -75,7 +76,8 @@ def findings_of(found: Differences, pair: int) -> list[Finding]:
     start, end = pieces["start"], pieces["end"]
     moved = {answer: Finding(answer, "order", [], []) for answer in (DOUBT, FLAG)}
     sites = sides.sites.values[slice(*sides.sites.offsets[pair : pair + 2])]
-    for firsts, ends, reason, kind, answer in sites[::-1].tolist():
+    columns = (sites[name][::-1].tolist() for name in ("first", "end", "reason", "kind", "answer"))
+    for firsts, ends, reason, kind, answer in zip(*columns, strict=True):
         a, b = (
             [(start.item(at + first), end.item(at + last - 1))] if last > first else []
             for at, first, last in zip(starts, firsts, ends, strict=True)
@@ -95,9 +97,11 @@ def _whole_words(cleaned: str, spans: list[Span]) -> list[Span]:
     """Half of a word such as "don't" stands for all of it."""
     wholes = []
     for start, end in spans:
-        for word in _CONTRACTION.finditer(cleaned, max(0, start - 12), end + 3):
-            if word.start() < end and word.end() > start:
-                start, end = min(start, word.start()), max(end, word.end())
+        first, last = max(0, start - 12), end + 3
+        if _MAY_BE_CONTRACTED.search(cleaned, first, last):
+            for word in _CONTRACTION.finditer(cleaned, first, last):
+                if word.start() < end and word.end() > start:
+                    start, end = min(start, word.start()), max(end, word.end())
         wholes.append((start, end))
     return list(dict.fromkeys(wholes))
 

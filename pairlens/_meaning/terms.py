@@ -19,10 +19,11 @@ from pairlens._lexicon.closed_classes import (
     VALUE,
     meaning,
 )
-from pairlens._lexicon.common_words import load_common_words
+from pairlens._lexicon.common_words import UNKNOWN, load_common_words
 from pairlens._lexicon.cues import BE, ING, MUTUAL, NEGATIVE
 from pairlens._lexicon.frequency import idf_weights
 from pairlens._lexicon.phrases import LONGEST, UNLISTED, Trie, follow, load_phrases
+from pairlens._lexicon.tables import once
 from pairlens._lexicon.values import Value
 from pairlens._meaning.pieces import LOWER, MIXED, PIECE, UPPER, cut_pieces, has
 from pairlens._meaning.spellings import spellings_of
@@ -67,6 +68,7 @@ TERM = np.dtype(
     align=True,
 )
 _VALUE_IDF = 8.0  # at least that of a rather rare word
+_TWO_WORDS, _OPENINGS = np.uint64(2**32 - 1), np.uint64(400_009)  # bits of a key; and a prime
 _NO_SENSE = (OPEN, 0, 0)
 _LEFT_OUT, _DIVIDED, _TIMES, _RANGE, _MINUS = (
     tuple(SENSES[word]) for word in ("the", "÷", "×", "to", "minus")
@@ -156,12 +158,24 @@ def _fill_term(texts: Texts, pieces: np.ndarray, i: int, size: int, term: np.voi
     term["ends_in_ing"] = form["cues"] & ING != 0
 
 
-@kernel
-def _collocations(texts: Texts, keys: np.ndarray, lemmas: np.ndarray) -> np.ndarray:
-    """For each token, the longest of WordNet's phrases that it is in, such as "go_up"; or -1.
+class _Collocations(NamedTuple):
+    """WordNet's phrases. A key has the row of each word among the common ones, in 16 bits."""
 
-    `keys` are sorted, and hold the rows of each phrase's words, 16 bits for each.
-    """
+    keys: np.ndarray  # sorted
+    lemmas: np.ndarray
+    openings: np.ndarray  # by a hash of two words: False if no phrase starts with them
+
+
+@once
+def _load_collocations() -> _Collocations:
+    common, openings = load_common_words(), np.zeros(_OPENINGS, bool)
+    openings[(common.phrase_keys & _TWO_WORDS) % _OPENINGS] = True
+    return _Collocations(common.phrase_keys, common.phrase_lemmas, openings)
+
+
+@kernel
+def _collocations(texts: Texts, common_rows: np.ndarray, known: _Collocations) -> np.ndarray:
+    """For each token, the longest of WordNet's phrases that it is in, such as "go_up"; or -1."""
     found = np.full(len(texts.tokens), -1, np.int32)
     for text in range(len(texts.offsets) - 1):
         last = texts.offsets[text + 1]
@@ -170,15 +184,14 @@ def _collocations(texts: Texts, keys: np.ndarray, lemmas: np.ndarray) -> np.ndar
                 key = np.uint64(0)
                 for k in range(first, min(first + 4, last)):
                     token = texts.tokens[k]
-                    row = texts.spellings[token["lemma"] if by_lemma else token["form"]][
-                        "common_row"
-                    ]
-                    if row == 0:
-                        break
+                    row = common_rows[token["lemma"] if by_lemma else token["form"]]
                     key |= np.uint64(row) << np.uint64(16 * (k - first))
-                    place = np.searchsorted(keys, key) if k > first else len(keys)
-                    if place < len(keys) and keys[place] == key:
-                        found[first : k + 1] = lemmas[place]
+                    opening = (key & _TWO_WORDS) % _OPENINGS
+                    if row == UNKNOWN or (k > first and not known.openings[opening]):
+                        break
+                    place = np.searchsorted(known.keys, key) if k > first else len(known.keys)
+                    if place < len(known.keys) and known.keys[place] == key:
+                        found[first : k + 1] = known.lemmas[place]
     return found
 
 
@@ -248,8 +261,8 @@ def terms_of(texts: Sequence[str], analysis: Analysis, types: np.ndarray) -> Ter
     found, values = find_values(arrays, texts, analysis.strings)
     all_pieces = np.zeros(len(arrays.tokens) + 2 * len(texts), PIECE)
     pieces = Ragged(cut_pieces(arrays, found, all_pieces), all_pieces)
-    common, rows = load_common_words(), np.zeros(len(arrays.tokens), TERM)
-    collocations = _collocations(arrays, common.phrase_keys, common.phrase_lemmas)
+    rows = np.zeros(len(arrays.tokens), TERM)
+    collocations = _collocations(arrays, analysis.common_rows, _load_collocations())
     idf = idf_weights(types["frequency"])
     offsets = _read_terms(arrays, pieces, load_phrases().trie, idf, collocations, rows)
     return Terms(offsets, rows[: offsets[-1]], values, pieces, arrays.characters)

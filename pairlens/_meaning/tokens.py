@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pairlens._lexicon.small_words import DENYING, OPENING, QUOTE
-from pairlens._lexicon.values import Value, ValueReader, marker_end
+from pairlens._lexicon.values import Value, marker_end, read_token
 from pairlens._runtime.compiling import kernel, step
 from pairlens._text.analysis import Analysis, Tag
 
@@ -149,7 +149,7 @@ def find_values(
 ) -> tuple[np.ndarray, list[Value]]:
     """Records of the type FOUND, in the order of their tokens, and the values that they name."""
     rows: list[tuple[int, int, int, int, int, int, int, float]] = []
-    values, reader, done = list[Value](), ValueReader(), (0, 0)
+    values, done = list[Value](), (0, 0)
     keys: dict[Hashable, int] = {}
     for token, text, form, start, reach in _candidates(texts).tolist():
         if (text, start) < done:
@@ -159,7 +159,7 @@ def find_values(
                 rows.append((token, end, -1, 0, -1, -1, -1, np.nan))
                 done = text, end
             continue
-        value, end = reader.read(written[text], start, reach, strings[form])
+        value, end = read_token(written[text], start, reach, strings[form])
         if value:
             key = keys.setdefault(value.key, len(keys))
             exact = keys.setdefault((key, value.manner, value.family), len(keys))

@@ -78,6 +78,16 @@ def _spell_out(forms: Ragged, letters: Ragged) -> tuple[np.ndarray, np.ndarray]:
     return offsets, values[:size]
 
 
+@kernel
+def _spans_as_given(offsets: np.ndarray, turned: np.ndarray) -> np.ndarray:
+    spans = np.empty((len(turned), 4), np.int64)
+    for p in range(len(turned)):
+        a, b = 2 * p + int(turned[p]), 2 * p + 1 - int(turned[p])
+        spans[p, 0], spans[p, 1] = offsets[a], offsets[a + 1]
+        spans[p, 2], spans[p, 3] = offsets[b], offsets[b + 1]
+    return spans
+
+
 class PairBatch:
     """Pairs of cleaned texts. Each distinct text is analysed once."""
 
@@ -220,8 +230,7 @@ class PairBatch:
     def term_spans(self) -> np.ndarray:
         """For each pair, the slots of `differences.sides` where a starts and ends, then b's."""
         sides = self.differences.sides
-        a = 2 * np.arange(len(self.pairs)) + sides.turned
-        return sides.offsets[np.column_stack([a, a + 1, a ^ 1, (a ^ 1) + 1])]
+        return _spans_as_given(sides.offsets, sides.turned)
 
     @_part
     def scopes(self) -> Scopes:

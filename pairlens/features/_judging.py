@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from pairlens._meaning.answers import DIFFERENT, DOUBT, FLAG
 from pairlens._meaning.findings import Finding, findings_of, judgement_of
 from pairlens._meaning.flags import Judgement, Span
@@ -31,7 +29,7 @@ def _findings(batch: PairBatch, row: int) -> tuple[list[Finding], bool]:
     if batch.is_blank[row]:
         a, b = (_whole(batch.texts[number]) for number in batch.given[row])
         return ([Finding(DOUBT, "addition", a, b)], True) if a or b else ([], False)
-    place = int(np.searchsorted(batch.filled, row))
+    place = int(batch.filled.searchsorted(row))
     found = findings_of(batch.differences, place)
     if batch.swapped[row]:
         found = [own._replace(a=own.b, b=own.a) for own in found]
