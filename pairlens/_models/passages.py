@@ -90,7 +90,8 @@ def by_passages(
         paired_passages(batch, row) if is_split[row] else {pair: 1}
         for row, pair in enumerate(chunk.pairs)
     ]
-    distinct = list(dict.fromkeys(pair for part in parts for pair in part))
+    # In order, so that a sentence's pairs fall into one chunk, which analyses it once.
+    distinct = sorted(dict.fromkeys(pair for part in parts for pair in part))
     outputs = dict(zip(distinct, score(distinct), strict=True))
     return np.array(
         [np.average([outputs[pair] for pair in part], 0, [*part.values()]) for part in parts]
