@@ -23,8 +23,8 @@ _TOKEN = re.compile(
       (?!cannot|gonna|wanna|gotta) [a-z]++ (?<!nt) (?=[ ,\n]|(?<=[a-z]{{2}})\.\n)   # most tokens
     | , | \.(?=[ \n])
     | (?:https?://|ftp://|www\.) [^\s<>"]* [^\s<>".,;:!?)\]']
-    | [a-z0-9][\w.+-]{{0,63}} @ [a-z0-9-]{{1,63}} (?:\.[a-z0-9-]{{1,63}}){{1,6}}
-    | (?:[a-z0-9-]{{1,63}}\.){{1,4}} (?:com|org|net|edu|gov|io) \b (?:/[^\s<>"]*[\w/])?
+    | [a-z0-9][\w.+-]{{0,63}}+ @ [a-z0-9-]{{1,63}} (?:\.[a-z0-9-]{{1,63}}){{1,6}}
+    | (?:[a-z0-9-]{{1,63}}+\.){{1,4}} (?:com|org|net|edu|gov|io) \b (?:/[^\s<>"]*[\w/])?
     | (?:[a-z]\.){{2,8}} (?![a-z]) | (?:[a-z]\.){{1,8}} [a-z] \b         # U.S.  U.S
     | (?:{_ABBREVIATIONS}) \. (?![ ]*\n)
     | (?-i:[A-HJ-Z]) \. (?=[ ]+(?-i:[A-Z]))                              # an initial
@@ -92,14 +92,14 @@ def _is_plain_mark(characters: np.ndarray, start: int, end: int) -> bool:
     if mark == ord("."):  # it may end an abbreviation, but none is so long or stands last
         is_last = characters[end + 1] == ord("\n")
         return end - start > (1 if is_last else _LONGEST_ABBREVIATION)
-    return mark == ord(",") or mark == ord("?") or mark == ord("!") or mark == ord(";")
+    return mark in (ord(","), ord("?"), ord("!"), ord(";"), ord(":"), ord(")"), ord('"'))
 
 
 @kernel
 def _plain_tokens(characters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The spans of the plain tokens; and of the other runs without spaces, which need `_TOKEN`.
 
-    Most runs are a word, perhaps with one mark, which `_TOKEN` would only split more slowly.
+    Most runs are a word or a whole number, perhaps with one mark. `_TOKEN` is slower at those.
     """
     plain = np.empty((len(characters), 2), np.int64)
     others = np.empty((len(characters), 2), np.int64)
@@ -108,6 +108,9 @@ def _plain_tokens(characters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         start = end
         while _is_letter(characters[end]):
             end += 1
+        if end == start:
+            while ord("0") <= characters[end] <= ord("9"):
+                end += 1
         word_end = end
         while characters[end] != ord(" ") and characters[end] != ord("\n"):
             end += 1

@@ -27,6 +27,7 @@ def _shared_ngrams(sequences: Ragged, pairs: np.ndarray, orders: int) -> np.ndar
                     slot = (slot + 1) & (size - 1)
                 counts[slot] = counts[slot] * (filled_for[slot] == n) + 1
                 keys[slot], filled_for[slot] = key, n
+            count = 0
             for j in range(len(b) - n + 1):
                 grams_b[j] = key = mix(grams_b[j], b[j + n - 1])
                 slot = key & (size - 1)
@@ -34,7 +35,10 @@ def _shared_ngrams(sequences: Ragged, pairs: np.ndarray, orders: int) -> np.ndar
                     slot = (slot + 1) & (size - 1)
                 found = (filled_for[slot] == n) & (counts[slot] > 0)
                 counts[slot] -= found
-                shared[p, n - 1] += found
+                count += found
+            shared[p, n - 1] = count
+            if not count:  # then no longer one is shared
+                break
     return shared
 
 

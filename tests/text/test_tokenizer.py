@@ -59,7 +59,7 @@ def test_spans_lead_back_to_the_text_as_it_was_given():
 
 
 PIECES = """the Cannot gonna wanna gotta isnt can't Mr. etc no art U.S e.g. A. don 's ' . , ...
-    ! 5 1,000 -3 x++ www.a.com a@b.org co-op é 的 _ ` { @ [ Zoo tent ( ) $"""
+    ! 5 1,000 -3 x++ www.a.com a@b.org co-op é 的 _ ` { @ [ Zoo tent ( ) $ : ; " 12 2024 http www"""
 
 
 @given(
