@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 from pairlens._lexicon.common_words import UNKNOWN, load_common_words
 from pairlens._lexicon.tables import once, read_table
 from pairlens._runtime.arrays import Ragged, ragged
-from pairlens._runtime.compiling import kernel, step
+from pairlens._runtime.compiling import kernel, step, uncompiled_form
 from pairlens._runtime.errors import MissingExtraError
 
 UNIT = 32767  # the length of a direction
@@ -37,6 +37,12 @@ def word_cosine(directions: np.ndarray, a: int, b: int) -> float:
     total = np.int32(0)
     for d in range(directions.shape[1]):
         total = np.int32(total + np.int32(directions[a, d]) * np.int32(directions[b, d]))
+    return min(1.0, max(-1.0, float(total) * (1.0 / UNIT**2)))
+
+
+@uncompiled_form(word_cosine)
+def _word_cosine_in_numpy(directions: np.ndarray, a: int, b: int) -> float:
+    total = directions[a].astype(np.int64) @ directions[b]
     return min(1.0, max(-1.0, float(total) * (1.0 / UNIT**2)))
 
 

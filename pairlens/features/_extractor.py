@@ -28,7 +28,7 @@ Columns = slice | list[int]
 
 REHEARSAL = Chunk(0, [("Load all 5 files.", "Read 6 files.")])
 # Uncompiled, a pair takes about as long as the product of its lengths, plus this much a character.
-_EFFORT_OF_A_CHARACTER, _MOST_UNCOMPILED = 60, 200_000
+_EFFORT_OF_A_CHARACTER, _MOST_UNCOMPILED = 80, 600_000  # the latter is some three seconds
 
 
 def _columns(places: list[int]) -> Columns:
