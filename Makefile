@@ -67,6 +67,7 @@ check-install: $(VENV)/.checks
 
 # Needs NLTK's wordnet corpus for the peer written with NLTK.
 bench: extras $(VENV)/.kernels
+	$(BIN)/python -m scripts.benchmarks.speedup
 	$(BIN)/python -m scripts.benchmarks.speed
 	$(BIN)/python -m scripts.benchmarks.search
 

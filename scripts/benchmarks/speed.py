@@ -108,18 +108,10 @@ def stages() -> None:
         print(f"{title}, µs a pair:", ", ".join(f"{step} {n:.0f}" for step, n in spent.items()))
 
 
-def one_pair(name: str) -> float:
-    system = peers.SYSTEMS[name](1)
-    system([PAIR])
-    return seconds(lambda: system([PAIR]), 1)
-
-
 def latency() -> None:
     def process(*command: str) -> Callable[[], Any]:
         return partial(subprocess.run, command, check=True, capture_output=True)
 
-    for name in ("pairlens similarity", "MiniLM fp32"):
-        print(f"one pair, {name}: {1e3 * apart(one_pair, name)[0]:.2f} ms")
     pairlens.compare(*PAIR).to_dict()
     print(f"a whole explanation: {seconds(lambda: pairlens.compare(*PAIR).to_dict(), 1):.2f} s")
     reference = seconds(process(sys.executable, "-c", "import sklearn.ensemble"), 6)
@@ -130,25 +122,13 @@ def latency() -> None:
 
 
 def first() -> None:
-    """With empty caches. PAIRLENS_RELEASE may name a checkout of a release to compare with."""
-    release = os.environ.get("PAIRLENS_RELEASE")
+    """With an empty cache."""
     training_split = data_file("stsb", "sts-train.csv").resolve()
     for arguments in (["compare", *PAIR], ["predict", training_split], ["warm-up"]):
-        times = []
-        for root in (".", release) if release and arguments[1:] else (".",):
-            with tempfile.TemporaryDirectory() as empty:
-                variables = os.environ | {"NUMBA_CACHE_DIR": empty}
-                options: Any = {
-                    "cwd": root,
-                    "env": variables,
-                    "check": True,
-                    "capture_output": True,
-                }
-                times.append(
-                    seconds(partial(subprocess.run, [*COMMAND, *arguments], **options), 1e-9)
-                )
-        beside = [f"{times[0] / then:.2f} × the release's {then:.1f} s" for then in times[1:]]
-        print(f"the first {arguments[0]}: {times[0]:.1f} s", *beside, sep=", ", flush=True)
+        with tempfile.TemporaryDirectory() as empty:
+            variables, start = os.environ | {"NUMBA_CACHE_DIR": empty}, time.perf_counter()
+            subprocess.run([*COMMAND, *arguments], env=variables, check=True, capture_output=True)
+            print(f"the first {arguments[0]}: {time.perf_counter() - start:.1f} s", flush=True)
 
 
 def endless_pairs() -> Iterator[tuple[str, str, float]]:

@@ -96,6 +96,8 @@ def ratios(release: Path, release_cache: str) -> None:
             ours, theirs, share = _in_turns(partial(now, job), partial(then, job))
             cells = f"{1e3 * ours:.2f} | {1e3 * theirs:.2f} | {share:.2f} | {1 / share:.2f}"
             print(f"| {title} | {cells} |")
+        adding, removing = now("changes")
+        print(f"One `Index.add` {1e3 * adding:.2f} ms, one `Index.remove` {1e3 * removing:.2f} ms")
 
 
 def transformer(*_: object) -> None:

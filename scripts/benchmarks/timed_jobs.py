@@ -76,6 +76,11 @@ class Jobs:
     def match(self) -> float:
         return _median(self._index.match, [[query] for query in self._queries])
 
+    def changes(self) -> tuple[float, float]:
+        """Adding one text to the index, and removing one."""
+        adding = _median(lambda text: self._index.add([text], ids=[text]), self._queries)
+        return adding, _median(self._index.remove, [[query] for query in self._queries])
+
     def batch(self) -> float:
         return _median(self._model.predict, [self._pairs])
 
@@ -87,6 +92,7 @@ class Jobs:
         return _median(model.predict, [self._pairs], time.perf_counter)
 
     def dedupe(self, length: int) -> float:
+        """Of four texts, and a copy of each with two words changed."""
         old = [text[:length] for text in self._data["contracts"]]
         new = [text.replace(" the ", " a ", 1).replace(" shall ", " may ", 1) for text in old]
         return _median(pairlens.dedupe, [old + new])
