@@ -59,7 +59,7 @@ def _announce() -> None:
 class _Kernel:
     """A function that Python and other kernels can call, compiled or not."""
 
-    def __init__(self, function: Callable[..., Any], options: dict[str, bool]) -> None:
+    def __init__(self, function: Callable[..., Any], options: dict[str, object]) -> None:
         self.function, self.uncompiled = function, function
         self._options = options
         update_wrapper(self, function)

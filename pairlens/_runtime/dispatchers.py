@@ -8,16 +8,16 @@ KERNEL = {**_SHARED, "_nrt": True}
 STEP = {**_SHARED, "_nrt": False, "forceinline": True}
 
 
-def for_python(function: Callable[..., Any], options: dict[str, bool]) -> Any:
+def for_python(function: Callable[..., Any], options: dict[str, object]) -> Any:
     """The dispatcher for calls from Python."""
     import numba
 
     return numba.njit(**options)(function)
 
 
-def for_kernels(function: Callable[..., Any], options: dict[str, bool]) -> Any:
+def for_kernels(function: Callable[..., Any], options: dict[str, object]) -> Any:
     """For calls from other kernels. The wrapper for Python is a quarter of the compiling."""
-    from numba.core.types import unliteral
+    from numba.core.types.misc import unliteral
 
     dispatcher = for_python(function, {**options, "no_cpython_wrapper": True})
     template = dispatcher.get_call_template

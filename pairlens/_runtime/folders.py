@@ -54,7 +54,7 @@ def code_folders() -> CodeFolders:
     from importlib.metadata import version
 
     name = f"compiled-{sys.implementation.cache_tag}-numba-{version('numba')}"
-    readable = []
+    readable: list[Path] = []
     for folder in (place / name for place in _places()):
         try:
             folder.mkdir(parents=True, exist_ok=True)

@@ -111,9 +111,9 @@ def add_weights(weights: np.ndarray, rows: np.ndarray, scores: np.ndarray) -> No
         last = np.uint32(min(first + 2 * third, len(scores) - 1))
         first_sum = second_sum = last_sum = 0
         for row in rows:
-            first_sum += np.int64(weights[np.uint32(row), first])
-            second_sum += np.int64(weights[np.uint32(row), second])
-            last_sum += np.int64(weights[np.uint32(row), last])
+            first_sum += int(weights[np.uint32(row), first])
+            second_sum += int(weights[np.uint32(row), second])
+            last_sum += int(weights[np.uint32(row), last])
         scores[first], scores[second], scores[last] = first_sum, second_sum, last_sum
 
 

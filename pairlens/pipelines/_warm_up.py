@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from pairlens._models.loading import as_model
+from pairlens._runtime.assignment import match_greedily
 from pairlens._runtime.compiling import compile_all
 from pairlens._runtime.errors import FileAccessError
 from pairlens._runtime.folders import code_folder
@@ -23,6 +24,7 @@ def _rehearsal() -> None:
         as_model(name).outputs(REHEARSAL.pairs)
     as_model("entailment").outputs([("It rains. We stay in.", "We stay in.")])
     Index(["It rains.", "We stay in."]).match(["It snows."])
+    match_greedily(np.zeros((1, 1), np.float32), 0.0)  # as for the sentences of long texts
     tile = np.zeros((1, 1, TILE))
     SupportVectors(tile.astype(np.float32), tile, np.zeros(1), np.ones(3)).evaluate(
         np.zeros((1, 1), np.float32)
