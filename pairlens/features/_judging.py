@@ -1,12 +1,14 @@
 """Ask the judge of meaning about pairs of texts of any length. Every job asks it through here."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from pairlens._meaning.answers import DIFFERENT, DOUBT, FLAG
 from pairlens._meaning.findings import Finding, findings_of, judgement_of
 from pairlens._meaning.flags import Judgement, Span
 from pairlens._meaning.stretches import edited_passages
 from pairlens._text.cleaning import clean
+from pairlens._text.stored import Store, StoredAnalyzer
 from pairlens.features._batch import PairBatch
 from pairlens.features._extractor import Reader
 from pairlens.features._pairs import Pair, chunks
@@ -36,9 +38,14 @@ def _findings(batch: PairBatch, row: int) -> tuple[list[Finding], bool]:
     return found, batch.differences.pair_verdicts[place] == DIFFERENT
 
 
-def _short_findings(pairs: Sequence[Pair], reader: Reader) -> Iterator[tuple[list[Finding], bool]]:
+def _short_findings(
+    pairs: Sequence[Pair], reader: Reader, known: PairBatch | None = None
+) -> Iterator[tuple[list[Finding], bool]]:
+    analyzers = {}
+    if known:
+        analyzers[reader.analyzer] = StoredAnalyzer([Store.of(known.texts, [known.unphrased])])
     for chunk in chunks(pairs):
-        batch = Reader.batch(reader, chunk)
+        batch = Reader.batch(reader, replace(chunk, analyzers=analyzers))
         yield from (_findings(batch, row) for row in range(len(chunk.pairs)))
 
 
@@ -60,15 +67,20 @@ def _long_findings(a: str, b: str, reader: Reader) -> list[Finding]:
     return found
 
 
-def judge(pairs: Sequence[Pair], reader: Reader | None = None) -> list[Judgement]:
+def judge(
+    pairs: Sequence[Pair], reader: Reader | None = None, known: PairBatch | None = None
+) -> list[Judgement]:
     """The verdict on each pair, with its flags, doubts and reasons.
+
+    `known` is a batch that has analysed all these texts already.
 
     >>> (found,) = judge([("I can't pay $5.", "I cannot pay 5 dollars.")])
     >>> found.verdict, [reason.rule for reason in found.reasons]
     ('same', ['contraction', 'value'])
     """
     reader = reader or Reader()
-    short, results = _short_findings([pair for pair in pairs if not is_long(pair)], reader), []
+    short = _short_findings([pair for pair in pairs if not is_long(pair)], reader, known)
+    results = []
     for pair in pairs:
         a, b = map(clean, pair)
         found, is_different = (
@@ -83,7 +95,7 @@ def judge_rows(
 ) -> list[Judgement]:
     """As `judge`, for the `pairs` in some rows of a batch. What its features found is reused."""
     if any(map(is_long, pairs)) or "differences" not in vars(batch):
-        return judge(pairs, reader)
+        return judge(pairs, reader, None if reader.fields else batch)
     results = []
     for row, pair in zip(rows, pairs, strict=True):
         found, is_different = _findings(batch, row)
