@@ -81,7 +81,7 @@ FORM_OF_DO = _class("do does did")
 MODAL_VERB = _class("can ca could may might must shall should will wo 'll would 'd")
 AUXILIARY = FORM_OF_BE | FORM_OF_HAVE | FORM_OF_DO | MODAL_VERB
 PRESENT_TENSE = _class("am is are 'm 're have has 've do does")
-PAST_TENSE = _class("was were had did")
+PAST_TENSE = _class("was were had did got")
 FUTURE_TENSE = _class("will wo 'll shall")
 
 SAYING = _class(

@@ -9,7 +9,7 @@ from pairlens._lexicon.closed_classes import OPEN
 from pairlens._lexicon.inflections import PAST
 from pairlens._meaning.kinds import KIND, UNDECIDED
 from pairlens._meaning.pieces import has, is_name
-from pairlens._meaning.reasons import CLOSE_SYNONYM, NO_REASON
+from pairlens._meaning.reasons import CLOSE_SYNONYM, NO_REASON, SYNONYM
 from pairlens._runtime.arrays import Ragged
 from pairlens._runtime.compiling import kernel, step
 from pairlens._text.analysis import Tag
@@ -162,6 +162,7 @@ def _settle_doubts(a: np.ndarray, b: np.ndarray, sites: np.ndarray, may_flag: bo
     balance, doubts, has_word = np.int64(0), 0, False
     is_listed = False  # what moved took a comma with it, as an item of a list does
     for site in sites:
+        may_flag &= site["reason"] != SYNONYM and site["reason"] != CLOSE_SYNONYM
         if site["answer"] == DOUBT:
             doubts += 1
             is_listed |= site["kind"] == _PUNCTUATION

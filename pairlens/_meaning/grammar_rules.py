@@ -105,7 +105,7 @@ def replaced_word(a: np.ndarray, i: int, b: np.ndarray, j: int) -> int:
         return OPTIONAL_WORD
     is_passive = a[i + 1]["tag"] == Tag.VERB and a[i + 1]["inflection"] == PAST
     if is_passive and has(x, small.FORM_OF_BE) and has(y, small.FORM_OF_GET):  # "got paid"
-        return PASSIVE if has(x, small.PAST_TENSE) == (y["inflection"] == PAST) else NO_REASON
+        return PASSIVE if has(x, small.PAST_TENSE) == has(y, small.PAST_TENSE) else NO_REASON
     if has(x, small.TO) and has(y, small.INTO):
         for k in range(max(i - 8, 1), i):
             if has(a[k], small.CONVERTING):

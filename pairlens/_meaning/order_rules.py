@@ -133,7 +133,8 @@ def _may_front(text: np.ndarray, order: Order) -> bool:
     for k in range(order.second, order.end):
         is_denied |= has(text[k], small.DENYING)
         is_focused |= has(text[k], small.FOCUSING) and k > order.second
-        is_reported |= has(text[k], small.SAYING | small.SUBORDINATING)
+        is_reported |= has(text[k], small.IF)
+        is_reported |= has(text[k], small.SAYING) and text[k]["tag"] == Tag.VERB
     for k in range(order.first, order.link):
         has_verb |= text[k]["tag"] == Tag.VERB and text[k]["inflection"] != WITH_ING
         has_amount |= text[k]["family"] == AMOUNT and not has(first, small.TIMING)
@@ -279,12 +280,12 @@ def exchange_reason(a: np.ndarray, here: Order, b: np.ndarray, there: Order) -> 
     if len(link) == 0:  # "send Ann the file"
         gives = has(before, small.GIVING) and len(other_link) == 1 and has(other_link[0], small.TO)
         return MOVED_PHRASE if gives else NO_REASON
-    if not _opens_phrase(a, here.first):
-        return NO_REASON
+    opens = _opens_phrase(a, here.first)
     if len(link) == 1 and has(link[0], small.POSSESSIVE) and has(other_link[0], small.OF):
         repeats_article = len(other_link) == 2 and other_link[1]["folded"] == before["folded"]
-        is_plain = _is_noun_phrase(a, here.first, here.link)
+        is_plain = opens or has(a[here.first], small.DETERMINER)
+        is_plain &= _is_noun_phrase(a, here.first, here.link)
         is_plain &= _is_noun_phrase(a, here.second, here.end)
         return POSSESSIVE if is_plain and (len(other_link) == 1 or repeats_article) else NO_REASON
-    is_subject = not has(before, small.DETERMINER) and before["tag"] != Tag.ADP
+    is_subject = opens and not has(before, small.DETERMINER) and before["tag"] != Tag.ADP
     return PASSIVE if is_subject and _is_passive(link, other_link) else NO_REASON

@@ -97,3 +97,12 @@ def edited_passages(a: str, b: str, most: int) -> Iterator[tuple[Span, Span]]:
             for x, y in stretches(a[i:end_a], b[j:end_b], most):
                 if a[i + x[0] : i + x[1]] != b[j + y[0] : j + y[1]]:
                     yield (i + x[0], i + x[1]), (j + y[0], j + y[1])
+
+
+def moved_sentence(a: str, b: str) -> tuple[Span, Span] | None:
+    """The first sentence that both texts have, but not in the order of those that they share."""
+    (old, first), (new, second) = _sentences(a), _sentences(b)
+    runs = [*unequal_runs(old, new)]
+    later = {new[j]: second[j] for _, there in runs for j in range(there.start, there.stop)}
+    earlier = (i for here, _ in runs for i in range(here.start, here.stop))
+    return next(((first[i], later[old[i]]) for i in earlier if old[i] in later), None)

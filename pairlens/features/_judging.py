@@ -6,7 +6,7 @@ from dataclasses import replace
 from pairlens._meaning.answers import DIFFERENT, DOUBT, FLAG
 from pairlens._meaning.findings import Finding, findings_of, judgement_of
 from pairlens._meaning.flags import Judgement, Span
-from pairlens._meaning.stretches import edited_passages
+from pairlens._meaning.stretches import edited_passages, moved_sentence
 from pairlens._text.cleaning import clean
 from pairlens._text.stored import Store, StoredAnalyzer
 from pairlens.features._batch import PairBatch
@@ -49,7 +49,7 @@ def _short_findings(
         yield from (_findings(batch, row) for row in range(len(chunk.pairs)))
 
 
-def _long_findings(a: str, b: str, reader: Reader) -> list[Finding]:
+def _long_findings(a: str, b: str, reader: Reader) -> tuple[list[Finding], bool]:
     """Of two cleaned texts. Sentences that they share in one order are set aside."""
     found, spans, passages = list[Finding](), list[tuple[int, int]](), list[Pair]()
     for here, there in edited_passages(a, b, LONG):
@@ -60,11 +60,17 @@ def _long_findings(a: str, b: str, reader: Reader) -> list[Finding]:
         else:
             kind = "order" if x in b and y in a else "addition"
             found.append(Finding(FLAG, kind, [here] if x else [], [there] if y else []))
-    for (i, j), (own, _) in zip(spans, _short_findings(passages, reader), strict=True):
+    different = 0  # characters
+    for (i, j), passage, (own, is_different) in zip(
+        spans, passages, _short_findings(passages, reader), strict=True
+    ):
+        different += is_different * len(passage[0] + passage[1])
         for answer, name, in_a, in_b in own:
             in_a = [(i + start, i + end) for start, end in in_a]
             found.append(Finding(answer, name, in_a, [(j + start, j + end) for start, end in in_b]))
-    return found
+    if not any(own.name == "order" for own in found) and (moved := moved_sentence(a, b)):
+        found.append(Finding(FLAG, "order", [moved[0]], [moved[1]]))
+    return found, 2 * different > len(a + b)
 
 
 def judge(
@@ -83,9 +89,7 @@ def judge(
     results = []
     for pair in pairs:
         a, b = map(clean, pair)
-        found, is_different = (
-            (_long_findings(a, b, reader), False) if is_long(pair) else next(short)
-        )
+        found, is_different = _long_findings(a, b, reader) if is_long(pair) else next(short)
         results.append(judgement_of(found, pair, (a, b), is_different))
     return results
 

@@ -35,7 +35,7 @@ def flags(a, b):
         (
             "Pay no more than that.",
             "Pay more than that.",
-            ("negation", "no more than", "more than"),
+            ("relation", "no more than", "more than"),
         ),
         ("You may leave.", "You must leave.", ("modal", "may", "must")),
         (

@@ -182,7 +182,7 @@ def test_dedupe_is_the_textbook_greedy_grouping(texts, block, monkeypatch):
 @pytest.mark.usefixtures("_either_search")
 def test_a_flood_of_near_copies_cannot_hide_the_kept_row():
     flood = ["The dog is running in the park" + "." * n for n in range(60)]
-    assert set(dedupe(["A dog runs in the park.", *flood], shortlist=2).group) == {0}
+    assert set(dedupe(["A dog runs in the park.", *flood], keep_apart=(), shortlist=2).group) == {0}
 
 
 def test_a_model_that_has_learnt_the_reverse_is_refused(pairs, scores, texts):

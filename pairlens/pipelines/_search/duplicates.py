@@ -16,6 +16,7 @@ from pairlens._reports.pages import as_frame
 from pairlens._runtime.checks import as_count
 from pairlens._runtime.errors import InputError, PairlensWarning
 from pairlens._runtime.progress import stage
+from pairlens.features._pairs import Chunk
 from pairlens.pipelines._search.collection import Collection, collect, rows_by_text
 from pairlens.pipelines._search.shortlists import Finder, highest, weighed
 
@@ -179,6 +180,15 @@ class _Grouping:
                 return True
         return False
 
+    def is_reversed(self) -> bool:
+        """Whether the model merges unrelated texts, and keeps copies apart."""
+        one, other = "The ferry leaves the harbour at dawn.", "My printer has run out of ink."
+        if self._rater.reader.fields:
+            one, other = self._collection.texts[0], self._collection.texts[-1]
+        pairs = [(one, other), (one, one)]
+        scores = np.array(self._rater.unstored_scores(pairs))
+        return self._choose(Chunk(0, pairs), scores).tolist() == [True, False]
+
     def take(self, block: np.ndarray) -> None:
         """Settle the next texts. Most pairs are scored together, before it is known which count."""
         texts, count = block.tolist(), self._shortlist
@@ -265,13 +275,13 @@ def dedupe(
     Raises
     ------
     PairlensError
-        If an argument cannot be used, or a text is too long. Also if most texts do not reach the
-        model's own threshold even against themselves.
+        If an argument cannot be used, or a text is too long. Also if, at its own threshold, the
+        model merges unrelated texts and keeps copies apart.
 
     Warns
     -----
     PairlensWarning
-        If most texts do not reach the given `threshold` even against themselves.
+        If most texts do not reach the threshold even against themselves.
 
     Examples
     --------
@@ -294,7 +304,7 @@ def dedupe(
             "By this model and threshold, most texts are not even duplicates of themselves, so do "
             "not trust the groups. Train it on near copies and unrelated pairs too."
         )
-        if threshold is None:
+        if threshold is None and grouping.is_reversed():
             raise InputError(f"{message} To go on all the same, give a --threshold.")
         warnings.warn(message, PairlensWarning, stacklevel=2)
 
