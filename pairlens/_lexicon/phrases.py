@@ -106,8 +106,8 @@ def load_phrases() -> Phrases:
     senses = {tuple(phrase.split()): sense for phrase, sense in SENSES.items()}
     listed = [*senses, *classes]
     nodes: dict[Phrase, int] = {(): UNLISTED}
-    for start in [(word,) for phrase in listed for word in phrase]:
-        nodes.setdefault(start, len(nodes))
+    for word in (word for phrase in listed for word in phrase):
+        nodes.setdefault((word,), len(nodes))
     words = {phrase[0]: node for phrase, node in nodes.items() if phrase}
     children: dict[int, list[Phrase]] = defaultdict(list)
     for start in [phrase[:size] for phrase in listed for size in range(2, len(phrase) + 1)]:

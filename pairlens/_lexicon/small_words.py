@@ -68,7 +68,8 @@ BY = _class("by")
 OF = _class("of")
 PARTICLE = _class("up down on off in out back away")
 #: These open a phrase that may stand before its clause or after it.
-FRONTING = _class("in on at by for during within until after before since under upon despite")
+FRONTING = _class("""in on at by for during within until after before since under upon despite
+    from with according among across throughout inside outside near""")
 SUBORDINATING = _class("if unless when once while because although though after before until")
 IF = _class("if unless when")
 TIMING = _class("last next this every each now")
@@ -125,9 +126,15 @@ OTHER_WITH_CAPITAL = _class(
     pin ram rom cat pet act sat gas tin vat ice led lead cd get put head patch delete null none
     true false"""
 )
-#: With a hyphen after "re", these mean something else.
-OTHER_AFTER_RE = _class(
+#: Split or in a compound, these mean something else: "re-sign", "green house", "wine glass".
+TURNS_IN_COMPOUNDS = _class(
     """resign resigned resigns recover recovered recovers resent recreate recreation reform reformed
     relay release released repress reserve reserved resort resorted retreat remark remarked refund
-    repair resolve resolved represent represented react redress refuse recount recollect relive"""
+    repair resolve resolved represent represented react redress refuse recount recollect relive
+    greenhouse blackbird bluebird darkroom whiteboard blackboard shorthand longhand highchair hotdog
+    highway softball hardware software lighthouse redhead gentleman madman strongbox shortcut
+    highlight wetsuit freehand blacksmith grandchild overall overtime overlook overcome overdue
+    overtake oversee undertake undergo understand underground background outside therapist notable
+    manslaughter mankind carpet glass cup mug bottle box bag bowl jar can pot tin case pack packet
+    plate spoon jug bucket basket barrel tank tube carton tray"""
 )

@@ -21,7 +21,7 @@ SAME, UNSURE, DIFFERENT = range(3)
 #: Up to this probability of a change, two words that share a common sense are close synonyms.
 SURE, COMMON_SENSE = 0.5, 0.35
 #: From this probability of a change, an edit of a near copy is flagged; and one that stands alone.
-LIKELY, LIKELY_ALONE = 0.7, 0.5
+LIKELY, LIKELY_ALONE = 0.75, 0.6
 
 _NUMBER, _RELATION, _SYMBOL, _NAME, _WORD, _ADDITION = (
     KIND[name] for name in ("number", "relation", "symbol", "name", "word", "addition")
@@ -161,13 +161,16 @@ def _settle_doubts(a: np.ndarray, b: np.ndarray, sites: np.ndarray, may_flag: bo
     """
     balance, doubts, has_word = np.int64(0), 0, False
     is_listed = False  # what moved took a comma with it, as an item of a list does
+    is_phrase = True  # all that moved starts with a preposition
     for site in sites:
         may_flag &= site["reason"] != SYNONYM and site["reason"] != CLOSE_SYNONYM
         if site["answer"] == DOUBT:
             doubts += 1
             is_listed |= site["kind"] == _PUNCTUATION
             for side, text in enumerate((a, b)):
-                for piece in text[site["first"][side] : site["end"][side]]:
+                run = text[site["first"][side] : site["end"][side]]
+                is_phrase &= len(run) == 0 or (len(run) > 1 and run[0]["tag"] == Tag.ADP)
+                for piece in run:
                     if not has(piece, small.MARK):
                         balance += (np.int64(piece["form_key"]) + 1) * (1 - 2 * side)
                         has_word |= site["kind"] != _CASE
@@ -177,7 +180,9 @@ def _settle_doubts(a: np.ndarray, b: np.ndarray, sites: np.ndarray, may_flag: bo
             if is_reordered and site["kind"] != _PUNCTUATION:
                 site["kind"] = _ORDER
             is_telling = site["kind"] in (_TENSE, _PLURAL, _RELATION, _SYMBOL) and doubts == 1
-            if may_flag and (is_telling or (site["kind"] == _ORDER and not is_listed)):
+            if may_flag and (
+                is_telling or (site["kind"] == _ORDER and not (is_listed or is_phrase))
+            ):
                 site["answer"], is_flagged = FLAG, True
     return is_flagged
 

@@ -21,6 +21,7 @@ from pairlens._lexicon.closed_classes import (
 from pairlens._lexicon.values import AMOUNT, COUNTRY, LITERAL, values_agree
 from pairlens._meaning.kinds import GROUP_KINDS, HARMLESS, KIND, UNDECIDED
 from pairlens._meaning.sides import SYNONYMOUS, Sides
+from pairlens._meaning.tokens import wide
 from pairlens._runtime.compiling import kernel, step
 from pairlens._text.analysis import Tag
 
@@ -147,7 +148,7 @@ def _cancelling_term(pair: _Pair, i: int) -> int:
 def _judge_negation(pair: _Pair, i: int) -> None:
     link, after = pair.links[i], _next(pair, i)
     if link["mate"] >= 0:  # it may have moved to another word
-        other = np.int64(link["mate"])
+        other = wide(link["mate"])
         has_moved = not link["is_anchor"] and link["excuse"] < 0 and _is_turned(pair, after)
         if has_moved and _is_turned(pair, _next(pair, other)):
             pair.kinds[i] = _NEGATION

@@ -258,6 +258,31 @@ def _is_free_move(text: np.ndarray, order: Order) -> bool:
 
 
 @step
+def _is_aside(text: np.ndarray, order: Order) -> bool:
+    """Whether the first run, which a comma sets off, is a person addressed or a source."""
+    first, has_verb = text[order.first], False
+    for k in range(order.second, order.end):
+        has_verb |= text[k]["tag"] == Tag.VERB
+    is_addressed = order.link - order.first == 1 and first["tag"] == Tag.PROPN and has_verb
+    is_source = has(text[order.first + 1], small.TO) and has(first, small.FRONTING)
+    is_source = is_source and _is_noun_phrase(text, order.first + 2, order.link)  # "according to"
+    return starts_clause(text, order.first) and (is_addressed or is_source)
+
+
+@step
+def _is_compound(text: np.ndarray, order: Order, other_link: np.ndarray) -> bool:
+    """Whether the runs are "purchase" and "date", for "date of purchase" in the other text."""
+    joins = has(other_link[0], small.LOOSE_PREPOSITION | small.TO) and len(other_link) <= 2
+    if not joins or (len(other_link) == 2 and not has(other_link[1], small.ARTICLE)):
+        return False
+    for k in range(order.first, order.end):
+        if text[k]["tag"] != Tag.NOUN or text[k]["value"] >= 0:
+            return False
+    is_whole = _opens_phrase(text, order.first) and _closes_phrase(text, order.end)
+    return is_whole and not has(text[order.end - 1], small.TURNS_IN_COMPOUNDS)
+
+
+@step
 def exchange_reason(a: np.ndarray, here: Order, b: np.ndarray, there: Order) -> int:
     """The reason why the runs of `a` may stand as in `b`. It is also asked the other way round."""
     link, other_link = a[here.link : here.second], b[there.link : there.second]
@@ -272,6 +297,10 @@ def exchange_reason(a: np.ndarray, here: Order, b: np.ndarray, there: Order) -> 
     is_same_link = len(link) == len(other_link)
     for k in range(len(link) if is_same_link else 0):
         is_same_link &= link[k]["written"] == other_link[k]["written"]
+    if is_same_link and len(link) == 1 and has(link[0], small.COMMA) and _is_aside(a, here):
+        return MOVED_PHRASE
+    if len(link) == 0 and _is_compound(a, here, other_link):
+        return POSSESSIVE
     if is_same_link:
         return LIST_ORDER if _is_list(a, here) else NO_REASON
     if not (_are_arguments(a, here) and _closes_phrase(a, here.end)):

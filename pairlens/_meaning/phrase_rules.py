@@ -15,6 +15,7 @@ from pairlens._meaning.pieces import (
     starts_clause,
 )
 from pairlens._meaning.reasons import ABBREVIATION, NO_REASON
+from pairlens._meaning.tokens import wide
 from pairlens._runtime.compiling import step
 
 #: One listed phrase where it stands in a text, as a member of one class.
@@ -58,7 +59,7 @@ def find_uses(trie: Trie, text: np.ndarray, first: int, style: int, uses: np.nda
 
     `style` is that of both texts together.
     """
-    node, after, count, has_name = np.int64(text[first]["word"]), first + 1, 0, False
+    node, after, count, has_name = wide(text[first]["word"]), first + 1, 0, False
     while node != UNLISTED and after - first <= LONGEST:
         # A capital inside a sentence marks a name or a defined term, for which no other will do.
         has_name |= is_name(text[after - 1]) and not has(text[after - 2], small.DETERMINER)

@@ -62,13 +62,15 @@ LOWER, CAPITALISED, UPPER, MIXED = range(4)
     IS_ORDERED,  # it has a word such as "respectively"
     IS_QUESTION,  # its last sentence begins as a question does
 ) = (1 << bit for bit in range(8))
+_SEED = 2**40  # of a hash. A small one could cancel the number of a token's string
 _LONGEST_ITEM = 8  # pieces, in a list
 
 
 @step
 def _fill_spelling(texts: Texts, piece: np.void) -> None:
     """From its characters and its tokens."""
-    written = capitals = letters = folded = piece["gap"] * np.int64(0)
+    capitals = letters = 0
+    written = folded = _SEED
     for k in range(piece["place"], piece["place"] + piece["end"] - piece["start"]):
         written = mix(written + 1, texts.characters[k])
         capitals += is_capital(texts.characters[k])

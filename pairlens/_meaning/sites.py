@@ -11,6 +11,7 @@ import numpy as np
 
 from pairlens._lexicon import small_words as small
 from pairlens._lexicon.phrases import UNLISTED, Trie
+from pairlens._lexicon.values import AMOUNT, MOMENT
 from pairlens._meaning import reasons
 from pairlens._meaning.grammar_rules import (
     dropped_word,
@@ -28,6 +29,7 @@ from pairlens._meaning.spelling_rules import (
     differs_in_case,
     is_typing_slip,
     joined_words,
+    misspelt_value,
     spelt_out,
 )
 from pairlens._runtime.arrays import Ragged
@@ -112,6 +114,10 @@ def _try_replacements(
             _explain(cell, 2, 1, reasons.SAME_VALUE)
     if is_typing_slip(characters, x, y):
         _explain(cell, 1, 1, reasons.TYPING_SLIP)
+    if y["tokens"] > 1 and (y["family"] == AMOUNT or y["family"] == MOMENT):
+        size = misspelt_value(characters, a, i, y)
+        if size > 0:
+            _explain(cell, size, 1, reasons.TYPING_SLIP)
     size = spelt_out(characters, x, b, j)
     if size > 1:
         _explain(cell, 1, size, reasons.INITIALS)

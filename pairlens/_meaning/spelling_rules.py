@@ -6,7 +6,8 @@ Each rule looks at piece `i` of the text `a` and piece `j` of the text `b`.
 import numpy as np
 
 from pairlens._lexicon import small_words as small
-from pairlens._lexicon.values import LITERAL
+from pairlens._lexicon.inflections import WITH_S
+from pairlens._lexicon.values import LITERAL, MOMENT
 from pairlens._meaning.pieces import (
     CAPITALISED,
     CASE_IS_UNIFORM,
@@ -18,9 +19,11 @@ from pairlens._meaning.pieces import (
     is_name,
     starts_clause,
 )
-from pairlens._meaning.tokens import is_capital, is_digit
+from pairlens._meaning.tokens import is_capital, is_digit, wide
 from pairlens._runtime.compiling import step
 from pairlens._text.analysis import Tag
+
+Run = tuple[int, int]  # a start and an end, among the characters of all texts
 
 _MOST_OF_A_SLIP = 2e-6  # the frequency of a misspelling; "teh" has about half of that
 _LEAST_OF_A_WORD = 1e-6  # the frequency from which a word counts as one though WordNet lacks it
@@ -76,6 +79,40 @@ def differs_in_case(a: np.ndarray, i: int, b: np.ndarray, j: int) -> bool:
 
 
 @step
+def _equal_ends(characters: np.ndarray, x: Run, y: Run) -> tuple[int, int]:
+    """How many letters two runs share at their start, and then at their end."""
+    head = tail = 0
+    shorter = min(x[1] - x[0], y[1] - y[0])
+    while head < shorter and _letter(characters, x[0] + head) == _letter(characters, y[0] + head):
+        head += 1
+    while head + tail < shorter and (
+        _letter(characters, x[1] - tail - 1) == _letter(characters, y[1] - tail - 1)
+    ):
+        tail += 1
+    return head, tail
+
+
+@step
+def _differ_in_doubling(characters: np.ndarray, x: Run, y: Run) -> bool:
+    """As "tommorow" and "tomorrow" do."""
+    here, there = x[0], y[0]
+    while here < x[1] and there < y[1]:
+        letter = _letter(characters, here)
+        if letter != _letter(characters, there):
+            return False
+        while here < x[1] and _letter(characters, here) == letter:
+            here += 1
+        while there < y[1] and _letter(characters, there) == letter:
+            there += 1
+    return here == x[1] and there == y[1]
+
+
+@step
+def _run(piece: np.void) -> Run:
+    return wide(piece["place"]), piece["place"] + piece["end"] - piece["start"]
+
+
+@step
 def is_typing_slip(characters: np.ndarray, x: np.void, y: np.void) -> bool:
     """Whether `x` is hardly a word, and is one wrong, missing, extra or exchanged letter from `y`.
 
@@ -84,34 +121,60 @@ def is_typing_slip(characters: np.ndarray, x: np.void, y: np.void) -> bool:
     size_x, size_y = x["end"] - x["start"], y["end"] - y["start"]
     if abs(size_x - size_y) > 2 or size_y < 3 or x["frequency"] > _MOST_OF_A_SLIP:
         return False
-    is_word = y["is_known"] or y["frequency"] > _LEAST_OF_A_WORD
+    are_names = is_name(x) or is_name(y) or (y["casing"] != LOWER and y["tag"] == Tag.PROPN)
+    if not (has(x, small.LETTERS) and has(y, small.LETTERS)):
+        return False
+    if are_names and (y["family"] != MOMENT or x["is_known"]):  # but "Febuary" is no other month
+        return False
     is_rarer = x["frequency"] < _UNSEEN or 20 * x["frequency"] < y["frequency"]
-    if x["is_known"]:  # a "wether" is a sheep, but its writer almost surely meant "whether"
-        is_rarer = 300 * max(x["frequency"], _UNSEEN) < y["frequency"] and x["key"] != y["key"]
-        is_rarer &= size_x > 4 and x["frequency"] < _MOST_OF_A_SLIP / 4
-    if not (is_word and is_rarer and has(x, small.LETTERS) and has(y, small.LETTERS)):
+    if x["key"] == y["key"]:  # a form that is made by the wrong rule, such as "batterys"
+        is_plural = x["inflection"] == y["inflection"] == WITH_S
+        return is_plural and is_rarer and x["frequency"] < 2 * _UNSEEN
+    if not (is_rarer and (y["is_known"] or y["frequency"] > _LEAST_OF_A_WORD)):
         return False
-    if is_name(x) or is_name(y) or (y["casing"] != LOWER and y["tag"] == Tag.PROPN):
-        return False
-    at_x, at_y, head, tail = x["place"], y["place"], 0, 0
-    shorter = min(size_x, size_y)
-    while head < shorter and _letter(characters, at_x + head) == _letter(characters, at_y + head):
-        head += 1
-    while head + tail < shorter and _letter(characters, at_x + size_x - tail - 1) == _letter(
-        characters, at_y + size_y - tail - 1
-    ):
-        tail += 1
+    head, tail = _equal_ends(characters, _run(x), _run(y))
     left = max(size_x, size_y) - head - tail
-    if left == 2 and size_x == size_y and _are_exchanged(characters, at_x + head, at_y + head):
-        return True
+    is_exchange = left == 2 and size_x == size_y
+    is_exchange = is_exchange and _are_exchanged(characters, x["place"] + head, y["place"] + head)
+    if is_exchange or (size_y > 4 and _differ_in_doubling(characters, _run(x), _run(y))):
+        return not x["is_known"] or 100 * x["frequency"] < y["frequency"]
+    # A "wether" is a sheep, but its writer almost surely meant "whether".
+    if x["is_known"] and not (size_x > 4 and 300 * max(x["frequency"], _UNSEEN) < y["frequency"]):
+        return False
     if left > 1:  # not at either end, where "hyper" and "hypo", or "ful" and "less", differ
-        is_inside = head + tail >= 6 and head >= 3 and tail >= 3 and left == 2
         is_unseen = not x["is_known"] and x["frequency"] < _UNSEEN
-        return is_inside and is_unseen and y["frequency"] > 10 * _LEAST_OF_A_WORD
+        is_common = y["frequency"] > 10 * _LEAST_OF_A_WORD
+        return left == 2 and min(head, tail) >= 3 and is_unseen and is_common
     adds_plural = tail == 0 and has(x, small.ENDS_IN_S) != has(y, small.ENDS_IN_S)
     # Short strings are often commands or abbreviations, and a first letter may be a prefix.
     is_long = size_y > 4 or x["frequency"] < 2e-7 or has(y, small.STOP_WORD)
     return left == 1 and head > 0 and is_long and not (adds_plural and not x["frequency"] < _UNSEEN)
+
+
+@step
+def misspelt_value(characters: np.ndarray, a: np.ndarray, i: int, value: np.void) -> int:
+    """How many pieces from `a[i]` on are this value with a slip in one word: "two huors"; or 0."""
+    last, tokens = i, a[i]["tokens"]
+    while tokens < value["tokens"] and not has(a[last + 1], small.EDGE):
+        last += 1
+        tokens += a[last]["tokens"]
+    here, there = (_run(a[i])[0], _run(a[last])[1]), _run(value)
+    head, tail = _equal_ends(characters, here, there)
+    size, other_size = here[1] - here[0], there[1] - there[0]
+    left = max(size, other_size) - head - tail
+    is_exchange = left == 2 and size == other_size
+    is_exchange = is_exchange and _are_exchanged(characters, here[0] + head, there[0] + head)
+    for word in a[i : last + 1 if left == 1 or is_exchange else i]:
+        start, end = _run(word)
+        is_rare = word["value"] < 0 and not word["is_known"] and word["frequency"] < _MOST_OF_A_SLIP
+        if (
+            is_rare
+            and has(word, small.LETTERS)
+            and start < here[0] + head <= end
+            and end - start > 4
+        ):
+            return last + 1 - i
+    return 0
 
 
 @step
@@ -124,17 +187,20 @@ def _splitting_changes(parts: np.ndarray, whole: np.void) -> bool:
     """Whether the parts may mean something else than the word: "green house", "a part", "we're"."""
     if not (whole["is_known"] and has(whole, small.LETTERS)):
         return False
-    if len(parts) == 1:
-        return has(whole, small.OTHER_AFTER_RE)
     are_words, has_hyphen = True, False
     for part in parts:
         is_letter = part["end"] - part["start"] == 1 and not has(part, small.STOP_WORD)
         are_words &= (part["is_known"] or has(part, small.QUOTE)) and not is_letter
         has_hyphen |= has(part, small.HYPHEN)
-    is_phrasal = has(parts[-1], small.PARTICLE) and not has(parts[0], small.STOP_WORD)
-    is_owner = has(parts[-1], small.POSSESSIVE) and not has(parts[0], small.STOP_WORD)
-    is_compound = parts[0]["tag"] == Tag.NOUN and parts[-1]["tag"] == Tag.NOUN  # "sauce pan"
-    return are_words and not (has_hyphen or is_phrasal or is_owner or is_compound)
+    if has(whole, small.TURNS_IN_COMPOUNDS):
+        is_split = are_words and not (has_hyphen or has(parts[-1], small.POSSESSIVE))
+        return is_split or len(parts) == 1
+    return (
+        len(parts) > 1
+        and are_words
+        and has(parts[0], small.STOP_WORD | small.QUANTIFYING)
+        and not has_hyphen
+    )
 
 
 @step
@@ -152,7 +218,7 @@ def joined_words(
 
     Those are "log in" and "login", or "whats" and "what's". It is (0, 0) if there are none.
     """
-    here, there = np.int64(a[i]["place"]), np.int64(b[j]["place"])
+    here, there = _run(a[i])[0], _run(b[j])[0]
     last_a, last_b = i, j
     while _letter(characters, here) == _letter(characters, there) and characters[here] > ord("/"):
         was_digit, here, there = is_digit(characters[here]), here + 1, there + 1

@@ -27,7 +27,7 @@ from pairlens._lexicon.tables import once
 from pairlens._lexicon.values import Value
 from pairlens._meaning.pieces import LOWER, MIXED, PIECE, UPPER, cut_pieces, has
 from pairlens._meaning.spellings import spellings_of
-from pairlens._meaning.tokens import Texts, find_values, is_digit, token_records
+from pairlens._meaning.tokens import Texts, find_values, is_digit, token_records, wide
 from pairlens._runtime.arrays import Ragged, offsets_of
 from pairlens._runtime.compiling import kernel, step
 from pairlens._text.analysis import Analysis, Tag
@@ -71,7 +71,7 @@ _VALUE_IDF = 8.0  # at least that of a rather rare word
 _TWO_WORDS, _OPENINGS = np.uint64(2**32 - 1), np.uint64(400_009)  # bits of a key; and a prime
 _NO_SENSE = (OPEN, 0, 0)
 _LEFT_OUT, _DIVIDED, _TIMES, _RANGE, _MINUS = (
-    tuple(SENSES[word]) for word in ("the", "÷", "×", "to", "minus")
+    SENSES[word][:] for word in ("the", "÷", "×", "to", "minus")
 )
 _MUST, _SHOULD, _WILL, _MAY = (meaning(MODAL, name) for name in ("must", "should", "will", "may"))
 
@@ -89,7 +89,7 @@ class Terms(NamedTuple):
 @step
 def _closed_phrase(trie: Trie, pieces: np.ndarray, i: int) -> tuple[int, int]:
     """The node and the length of the longest phrase of a closed class that starts at piece `i`."""
-    node = longest = np.int64(pieces[i]["word"])
+    node = longest = wide(pieces[i]["word"])
     size = 1
     for k in range(1, LONGEST):
         node = follow(trie, node, pieces[i + k]["word"])
@@ -208,14 +208,14 @@ def _read_terms(
     offsets, count, sentence = np.zeros(len(all_pieces.offsets), np.int64), 0, 0
     for text in range(len(offsets) - 1):
         pieces = all_pieces.values[all_pieces.offsets[text] : all_pieces.offsets[text + 1]]
-        after_mark, after_be, i = True, False, np.int64(1)
+        after_mark, after_be, i = True, False, 1
         while i < len(pieces) - 1:
             piece, size = pieces[i], 1
-            sense = (VALUE, np.int64(piece["family"]), 0)
+            sense = (VALUE, wide(piece["family"]), 0)
             if piece["value"] < 0:
                 node, size = _closed_phrase(trie, pieces, i)
                 listed = trie.senses[node]
-                sense = (np.int64(listed[0]), np.int64(listed[1]), np.int64(listed[2]))
+                sense = (wide(listed[0]), wide(listed[1]), wide(listed[2]))
                 if size == 1:
                     sense = _in_context(texts.characters, pieces, i, sense)
             sentence += piece["starts_sentence"]

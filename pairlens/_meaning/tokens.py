@@ -57,6 +57,12 @@ def token_records(analysis: Analysis) -> np.ndarray:
 
 
 @step
+def wide(number: int) -> int:
+    """A field of 32 bits as one of 64, so that what takes it is compiled for one type only."""
+    return number + 0
+
+
+@step
 def is_capital(character: int) -> bool:
     return ord("A") <= character <= ord("Z")
 

@@ -18,6 +18,12 @@ punctuation | Let us eat, then go. | Let us eat; then go. | Let us eat them, go.
 punctuation | Add the sugar (brown). | Add the sugar brown. | Add the sugar (white).
 typing slip | Send the invoice today. | Send the invocie today. | Send the invite today.
 typing slip | Oil the chain weekly. | Oil the the chain weekly. | Oil the other chain weekly.
+typing slip | Wait for two hours. | Wait for two huors. | Wait for two tours.
+typing slip | It is due tomorrow. | It is due tommorow. | It is due today.
+typing slip | Buy two batteries. | Buy two batterys. | Buy two battens.
+joined words | Leave it overnight. | Leave it over night. | Leave it over nights.
+possessive | Note the purchase date. | Note the date of purchase. | Note the date of purchases.
+moved phrase | Nadia, please call Piet. | Please call Piet, Nadia. | Piet, please call Nadia.
 joined words | Use a large saucepan. | Use a large sauce pan. | Use a larger saucepan.
 joined words | The pupil's books came. | The pupils books came. | The pupils' books came.
 contraction | We cannot ship it. | We can't ship it. | We can ship it.
@@ -92,6 +98,8 @@ def test_a_rule_excuses_its_edit_and_not_the_look_alike(rule, text, harmless, ch
         ("We need twenty four-inch tiles.", "We need twenty-four inch tiles."),
         ("She went on talking.", "She went on to talk."),
         ("Let's eat, Grandma.", "Let's eat Grandma."),
+        ("Bring the wine glass.", "Bring the glass of wine."),
+        ("We painted the greenhouse.", "We painted the green house."),
         ("A few people came.", "Few people came."),
     ],
 )
@@ -166,3 +174,8 @@ def test_a_flag_keeps_a_row_apart_even_if_unsure_rows_are_merged():
 def test_an_unknown_value_of_unsure_is_refused():
     with pytest.raises(pairlens.PairlensError, match='"keep" or "merge"'):
         pairlens.dedupe(DOUBTFUL, unsure="drop")
+
+
+def test_a_pair_is_judged_alone_as_among_others():
+    pair = ("to", "--to")  # alone, its strings get the smallest numbers
+    assert judge([pair]) == judge([("A dog ran.", "A cat sat."), pair])[1:]
