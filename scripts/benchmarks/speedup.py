@@ -146,9 +146,8 @@ PARTS = {part.__name__: part for part in (fresh, ratios, transformer, scaling, s
 if __name__ == "__main__":
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--only", nargs="+", choices=PARTS)
-    options.add_argument("--release-cache", help="a folder that keeps the release's compiled code")
     given = options.parse_args()
-    with tempfile.TemporaryDirectory() as temporary:
+    with tempfile.TemporaryDirectory() as release_cache:
         for part in given.only or PARTS:
-            PARTS[part](checkout(RELEASE), given.release_cache or temporary)
+            PARTS[part](checkout(RELEASE), release_cache)
             sys.stdout.flush()
