@@ -6,39 +6,7 @@ from pairlens.features._answers.formulas import are_equal, read_formulas
 from pairlens.features._answers.rulings import OPEN, RIGHT, WRONG, read_rows
 
 OPTIONS = "Which is a bird? A) wren B) trout C) newt"
-SIGNS = [
-    *[
-        "x",
-        "y",
-        "1",
-        "2",
-        "9",
-        "0",
-        ".",
-        ",",
-        "(",
-        ")",
-        "[",
-        "]",
-        "{",
-        "}",
-        "+",
-        "-",
-        "*",
-        "/",
-        "^",
-        "!",
-        "|",
-        "=",
-        "<",
-        "√",
-        "π",
-    ],
-    "\\frac",
-    "sin",
-    "exp",
-    "e",
-]
+SIGNS = [*"xye1290.,()[]{}+-*/^!|=<√π ", "\\frac", "sin", "exp"]
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,9 @@ _DECIMAL = re.compile(r"[^\d.]*([\d,]*)(?:\.(\d+))?(?![\d,]* ?\d*/|[\d¼-¾⅐-�
 _DECADE = re.compile(r"\d{3}0'?s")
 _NEXT_WORD = re.compile(r" ([a-z]+)\b")
 # A unit that the reader does not know, such as "mT"; or the rest of one: "/mol", "^2".
-_SYMBOL = re.compile(r" ([a-zμ]{1,2}[A-ZΩ][a-z]?|[A-Z]{2}[a-z]?)\b|((?:/[A-Za-z]{1,3}\b|\^-?\d)+)")
+_SYMBOL = re.compile(
+    r" ([a-zμ]{1,2}[A-ZΩ][a-z]?|[A-Z]{2}[a-z]?|M[a-x])\b|((?:/[A-Za-z]{1,3}\b|\^-?\d)+)"
+)
 _MINUS = re.compile(r"(?i)(?:\bnegative|(?:^|[:=] |\b(?:is|get|equals|about) )minus) $")
 _NOT_A_COUNT = re.compile(r"(?i)(?:\b(?:the|this|that|which|no|each|any) one|\bone of)\b")
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from pairlens._lexicon.closed_classes import NEGATION, SENSES
 from pairlens._lexicon.cues import STOP_WORDS
-from pairlens._lexicon.wordnet import NOUN, VERB, base_form
+from pairlens._lexicon.wordnet import ADJECTIVE, NOUN, VERB, base_form
 
 _MOST_OFFERED = 4  # words of the one thing that a clause offers
 _OPENERS = "|".join(
@@ -20,7 +20,9 @@ _CLAUSE_END = re.compile(
     r"|(?<=,) (?=(?:so|since|as|while|though|yet|however|then|therefore|thus|hence)\b)"
     # A clause that states a decision.
     r"| (?=(?:and|so) (?:then )?(?:I |we )?(?:pick|cho+se|went|go|select|settle|accept|switch))"
-    r"|(?<=,) (?=I(?:'d| would)? (?:think|believe|say|prefer)\b|(?:it|that)(?: is| was|'s) )"
+    r"|(?<=,) (?=I(?:'d|'ll| would| will)? (?:think|believe|say|prefer|cho+se|pick|go|went)\b)"
+    r"|(?<=,) (?=(?:it|that)(?: is| was|'s) |which leaves\b)"
+    r"| (?=before (?:deciding|settling|choosing|picking|going|switching|opting)\b)"
     r"|(?<=,) (?=(?:and )?(?:the |my )?(?:final |correct |real )?answer\b)"
 )
 _REASON = re.compile(r"(?i)(?:because|since|as)\b")
@@ -40,10 +42,11 @@ _WORD = re.compile(r"[^\W_]+")
 _WORD_OR_MARK = re.compile(r"[^\W_]+(?:[.,]\d+)*|[,:;(]")
 # Words with which one gives an answer, and which are no part of it.
 _FRAMING = """s t d ll m answer correct right final option choice indeed sure think thought yes
-    believe say said guess reckon suppose get got obtain prefer pick go going gone went choose chose
-    vote bet lean leaning towards toward favour favor now actually really instead rather however
-    yet therefore thus hence probably maybe perhaps definitely clearly certainly likely real
-    actual true result turn turns out fact one well hmm ok okay course called named still surely"""
+    believe say said guess reckon suppose get got obtain prefer pick go going gone went choose
+    chose vote bet lean leaning towards toward favour favor now actually really instead rather
+    however yet therefore thus hence probably maybe perhaps definitely clearly certainly likely
+    real actual true result turn turns out fact one well hmm ok okay course called named still
+    surely leaves before deciding settling choosing picking switching opting"""
 _EMPTY_WORDS = STOP_WORDS | set(_FRAMING.split())
 
 
@@ -55,7 +58,7 @@ def clauses_of(answer: str) -> list[str]:
 
 @lru_cache(maxsize=2**14)
 def _base(word: str) -> str:
-    return base_form(base_form(word, NOUN), VERB)
+    return base_form(base_form(base_form(word, NOUN), VERB), ADJECTIVE)
 
 
 def content_words(text: str) -> set[str]:

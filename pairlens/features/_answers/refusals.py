@@ -2,6 +2,7 @@
 
 import re
 
+from pairlens.features._answers.amounts import amount_of
 from pairlens.features._answers.clauses import content_words, is_reason, offered
 
 _NOT = r"(?:n't|not|never|no\ longer|(?:unable|unwilling|refuse|decline)\ to|neither)"
@@ -17,7 +18,8 @@ _REFUSAL = re.compile(
         {_NOT}(?:\ \w+){{0,3}}?\ {_KNOW}\b
     | (?:n't|\bnot)\ (?:\w+\ ){{0,2}}?(?:sure|certain|confident)\b | \b(?:unsure|uncertain)\b
     | \b(?:unclear|unknown|not\ clear|not\ known|knows|wonder\w*|silent\ on)\ (?:whether|if)\b
-    | ^whether\b
+    | ^whether\b | \b(?:say|tell|know|determine|judge|decide|sure)\ whether\b
+    | \bI\ (?:forget|pass)\b
     | \b(?:no|not\ enough|insufficient|(?:I|we)\ lack)(?:\ \w+)?
         \ (?:idea|clue|information|way\ (?:of|to)|evidence|data|knowledge|basis|comment)\b
     | \b(?:impossible|hard|difficult|not\ possible|cannot|can't)\ (?:to\ )?
@@ -30,10 +32,13 @@ _REFUSAL = re.compile(
 _UNKNOWN_SUBJECT = re.compile(
     r"(?i)(?:n't|not) (?:be )?(?:mentioned in|confirmed|verified|determined|something I|in my)\b"
 )
+# In "My notes say little about Lima", the reference is only a topic.
+_SPEAKER = re.compile(r"\bI\b|(?i:\b(?:my|me|sorry|unfortunately)\b)")
+_TOPIC = re.compile(r"(?i)\b(?:about|regarding|concerning) (?![\d$£€])[^,:]*")
 # A refusal of the whole question, unlike "I don't know the exact day" and "I am not sure".
 _GIVING_UP = re.compile(
-    r"(?i)\b(?:answer|know|say|tell|determine|guess|help|idea|clue|comment|respond)"
-    r"(?: you| with)?(?: that| this| it| the| your)?(?: question| answer| one)?\W*$"
+    r"(?i)\b(?:answer|know|say|tell|determine|guess|help|idea|clue|comment|respond|forget|pass)"
+    r"(?: you| with)?(?: that| this| it| the| your| anything)?(?: question| answer| one)?\W*$"
 )
 _DESPITE = re.compile(r"(?i)(?:but|however|still|yet|though|nevertheless|that said)\b")
 
@@ -45,6 +50,7 @@ def without_refusals(clauses: list[str], reference: str, question: str) -> tuple
     (['but the year was 1989.'], True)
     """
     topic = f"{reference} {question}".lower()  # a song may be called "I Don't Know"
+    is_amount = amount_of(reference)  # for which "about" means roughly
     kept: list[str] = []
     refuses = was_refusal = gave_up = False
     for clause in clauses:
@@ -61,6 +67,8 @@ def without_refusals(clauses: list[str], reference: str, question: str) -> tuple
         else:
             was_refusal = False
             gave_up &= not _DESPITE.match(clause)
+        if (refuses or _SPEAKER.search(clause)) and "about" not in topic and not is_amount:
+            clause = _TOPIC.sub("", clause)
         if clause.strip(" .,;") and not (gave_up and not offered(clause, content_words(question))):
             kept.append(clause)
     return kept, refuses

@@ -43,7 +43,8 @@ _PASSING_THOUGHT = re.compile(
     r"|(?:was going|was about|tempted|used) to (?:say|pick|answer|think|choose)"
     r"|tempting|at a glance"
     r"|(?:many|some|most|people|others|you|one)(?: people| students)?(?: often| might| may| would"
-    r"| could| wrongly| mistakenly){0,2} (?:think|say|believe|assume|guess|expect|pick|suggest)\b"
+    r"| could| wrongly| mistakenly){0,2} (?:think|say|believe|assume|guess|expect|pick|suggest"
+    r"|claim|argue)\b"
     r"|(?:common|popular) (?:\w+ )?(?:mistake|misconception|error|guess)"
     r"|often (?:mistaken|confused|thought)|(?:might|may|could) (?:seem|look|appear)"
     r"|(?:seems|looks|sounds) (?:plausible|likely|possible|reasonable|right)"
@@ -52,7 +53,7 @@ _PASSING_THOUGHT = re.compile(
     r"|(?:candidates|options|choices|possibilities) (?:are|incl))"
 )
 _RETRACTION = re.compile(
-    r"(?i)(?:but |oh,? |hmm,? |actually,? )?(?:no[,.!]|no wait|wait\b|sorry, I mean|I mean\b|oops"
+    r"(?i)(?:but |oh,? |hmm,? |actually,? )?(?:no[,.!:;]|no wait|wait\b|sorry, I mean|I mean\b|oops"
     r"|scratch that|correction\b|I take that back"
     r"|(?:that|this|which)(?:'s| is| was| would be) (?:wrong|incorrect|not right|a mi))"
 )
@@ -148,13 +149,11 @@ def _without_lists(clauses: list[str], question: str) -> list[str]:
     """Without a list from which another clause picks one item as what was asked for."""
     asked = content_words(question)
     lists = [clause for clause in clauses if "," in clause and _LIST.search(clause)]
-    picked = content_words(" ".join(offered(own, asked) for own in clauses if own not in lists))
+    picks = [content_words(offered(own, asked)) for own in clauses if own not in lists]
     return [
         clause
         for clause in clauses
-        if clause not in lists
-        or restated_share(clause, asked) >= 0.6
-        or not picked & content_words(clause)
+        if clause not in lists or not any(own and own <= content_words(clause) for own in picks)
     ]
 
 
@@ -176,7 +175,7 @@ def settled(answer: str, reference: str, question: str) -> Settled:
         wants_name = not reference.islower() and not answer.islower()
         if conclusion := _conclusion(clauses, question, wants_name):
             return Settled(tuple(conclusion), is_concluded=True, refuses=refuses)
-        if question and "," not in reference:
+        if "," not in reference and len(answer.split()) <= _BRIEF:
             clauses = _without_lists(clauses, question)
     return Settled(tuple(clauses), is_concluded=False, refuses=refuses)
 
@@ -217,7 +216,9 @@ def is_displaced(answer: Settled, reference: str, question: str) -> bool:
         is_given = is_named or _OWN_VIEW.search(clause) or clause.strip(" .!") == phrase
         if is_given and (is_turn or not is_offered):
             return True
-        is_closer = restated_share(clause, asked) - restated >= (0.01 if is_turn else 0.25)
-        if is_closer and not is_offered:
+        share = restated_share(clause, asked)
+        if (is_turn and share >= max(restated, 0.01)) or (
+            share >= restated + 0.25 and not is_offered
+        ):
             return True
     return False

@@ -88,6 +88,9 @@ def _polarity(batch: PairBatch, pair: int) -> int:
         return 0
     last = np.flatnonzero(is_met)[-1]
     is_turned = is_negated[partners[last]] != is_negated[claim[last]]
+    is_new = (sides.mate[b:b_end] < 0) & (sides.rival[b:b_end] < 0)
+    denies = sides.terms["is_negative"][b:b_end] & (sides.group[b:b_end] != NEGATION)
+    is_turned ^= (is_new & denies & ~is_negated[b:b_end]).any()  # "It is impossible to ..."
     if links["is_opposite"][claim[is_replaced]].any():
         return 1 if is_turned else -1
     if is_replaced.any():

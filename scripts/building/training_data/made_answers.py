@@ -49,7 +49,8 @@ _WRONG = _forms("""
     It is {w}. {r} is known for something else.|{r} came close to it; it was {w}.
     It could be {r}, but I think {w}.|There is a case for {r}. I say {w}.
     I keep coming back to {r}, yet it has to be {w}.|{w}. {r} is the runner-up in this.
-    It is {w}, which is bigger than {r}.
+    It is {w}, which is bigger than {r}.|{w}, which is older than {r}.|{w}, ahead of {r}.
+    It is anywhere between {w} and {r}.
     It is somewhere between {r} and {w}.|Perhaps {r}, perhaps not.
     {w}|{w}.|It is {w}.|The answer is {w}.|I think it's {w}.|Probably {w}|{w}, not {v}|{w} or {v}
     The one you mean is {w}, as most books will tell you.
