@@ -1,6 +1,9 @@
 """The shipped models beside their peers, and the default estimators."""
 
+import re
 from functools import partial
+from itertools import pairwise
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -8,6 +11,7 @@ from sklearn.model_selection import GroupKFold
 
 import pairlens
 from scripts.benchmarks import peers
+from scripts.building.training_data import spliced_pairs
 from scripts.corpora import datasets
 from scripts.corpora.datasets import Labelled, benchmark
 from scripts.reproduce.figures import TITLES, Table, estimator, figure, measured, pearson
@@ -39,9 +43,12 @@ def _scores(name: str, X: peers.Pairs) -> np.ndarray:
 
 def entailment() -> Table:
     matched = datasets.json_pairs("mnli", "dev-matched")
+    wikipedia = datasets.json_pairs("wiki-nli", "dev")
     sets = {
         "MultiNLI matched": matched,
         "The same without its first 4,000 pairs": matched.take(slice(4000, None)),
+        "Pairs on Wikipedia sentences, development split": wikipedia,
+        "The same, every second pair": wikipedia.take(slice(1, None, 2)),
         "SNLI": benchmark("snli", "test"),
         "SNLI revised by people": datasets.json_pairs("snli-counterfactual", "test"),
         "ContractNLI, development split": datasets.json_pairs("contractnli", "dev"),
@@ -52,6 +59,38 @@ def entailment() -> Table:
         for title, (X, y) in sets.items()
     )
     return [["Data", "Accuracy of `entailment`"], *rows]
+
+
+def _bigram_share(a: str, b: str) -> float:
+    source, claim = (list(pairwise(re.findall(r"\w+", text.lower()))) for text in (a, b))
+    return len(set(claim) & set(source)) / max(len(set(claim)), 1)
+
+
+def _summary_sentences() -> Labelled:
+    """Made as for training, from other stories, and only where a rule gives the label."""
+    stories = [[sentence for sentence, _ in story] for story in spliced_pairs.news("dev")]
+    makers = {make: (label, n // 10) for make, (label, n) in spliced_pairs.MAKERS.items() if label}
+    rows = spliced_pairs.spliced_pairs(stories, Random(2), dict(makers))
+    rows += spliced_pairs.reworded_pairs("dev", Random(2))
+    return Labelled([row[:2] for row in rows], np.array([row[2] for row in rows]))
+
+
+def evidence() -> Table:
+    """Statements against a long source."""
+    model = pairlens.load("entailment")
+    headers = ["ROC AUC", "Of the share of bigrams found", "True ones pass", "False ones pass"]
+    rows = [["Statements", *headers]]
+    for title, (X, y) in {
+        "Fool Me Twice": datasets.json_pairs("fool-me-twice", "test"),
+        "Cut, spliced or reworded from news, model-labelled": _summary_sentences(),
+    }.items():
+        outputs, is_true = model.predict_proba(X), y == "entailment"
+        column = model.classes_.tolist().index("entailment")
+        scores = outputs[:, column], np.array([_bigram_share(*pair) for pair in X])
+        passes = outputs.argmax(axis=1) == column
+        shares = (f"{passes[kept].mean():.0%}" for kept in (is_true, ~is_true))
+        rows.append([title, *(figure(own, is_true, "roc_auc") for own in scores), *shares])
+    return rows
 
 
 def _fitted(name: str, **settings: Any) -> str:
@@ -121,4 +160,4 @@ def families() -> Table:
     return rows
 
 
-TABLES = (shipped, entailment, tuned, prior, families)
+TABLES = (shipped, entailment, evidence, tuned, prior, families)

@@ -70,6 +70,22 @@ def test_entailment_does_not_rest_on_words_that_it_has_seen(a, b, label):
         assert predictor.decide(predictor.ensemble.predict(given_inputs)) == [label]
 
 
+@pytest.mark.parametrize(
+    ("a", "true", "false"),
+    [
+        ("Tom is rich. Anna is poor.", "Anna is poor.", "Tom is poor."),
+        ("Costs rose in Spain and fell in Peru", "Costs fell in Peru", "Costs fell in Spain"),
+        ("She denied that the plant was closed", "She denied it", "The plant was closed"),
+        ("If the dam breaks, we flee. It rains hard.", "It rains.", "The dam breaks."),
+        ("Mia plays tennis and Leo plays chess.", "Leo plays chess.", "Mia plays chess."),
+        ("The fee is $5. Dogs are welcome.", "Dogs are welcome.", "Dogs are welcome. It is $9."),
+    ],
+)
+def test_entailment_needs_more_than_the_words(a, true, false):
+    found = pairlens.load("entailment").predict([(a, true), (a, false)])
+    assert (found == "entailment").tolist() == [True, False]
+
+
 def test_a_blank_premise_entails_nothing():
     found = pairlens.load("entailment").predict([("", "A dog sleeps."), (" ", ""), ("Yes.", "")])
     assert found.tolist() == ["neutral"] * 3

@@ -8,6 +8,9 @@ import numpy as np
 from pairlens._lexicon.wordnet import NOUN, load_dictionary
 from scripts.building.training_data import made_pairs, rewriting
 from scripts.building.training_data.edited_pairs import hypernyms, sentences
+from scripts.building.training_data.embedded_pairs import embedded_pairs
+from scripts.building.training_data.sibling_pairs import sibling_pairs
+from scripts.building.training_data.spliced_pairs import documents, reworded_pairs, spliced_pairs
 from scripts.corpora.datasets import Labelled, benchmark, json_pairs, json_rows
 
 _TURNING = {
@@ -54,10 +57,19 @@ def _monotonicity(draw: random.Random) -> Iterator[tuple[str, str, str]]:
 
 def training_pairs() -> dict[str, Labelled]:
     """By source. Only MED's crowd-sourced rows are free to use."""
-    names = ("mnli", "snli-counterfactual", "contractnli", "med")
+    names = ("mnli", "wiki-nli", "snli-counterfactual", "contractnli", "med")
     parts = {name: json_pairs(name, "train") for name in names}
+    parts["fool-me-twice"] = json_pairs("fool-me-twice", "dev")
     is_free = [row["genre"].startswith("crowd") for row in json_rows("med", "train")]
     parts |= {"med": parts["med"].take(is_free), "snli": benchmark("snli", "train")}
-    made = [*made_pairs.for_entailment(parts["snli"]), *_monotonicity(random.Random(0))]
-    parts["ruled"] = Labelled([row[:2] for row in made], np.array([row[2] for row in made]))
+    captions = sorted({a for a, _ in parts["snli"].X})
+    made = {
+        "ruled": [*made_pairs.for_entailment(parts["snli"]), *_monotonicity(random.Random(0))],
+        "embedded": embedded_pairs(random.Random(0)),
+        "siblings": sibling_pairs(captions, random.Random(0)),
+        "spliced": spliced_pairs(documents(), random.Random(0)),
+        "reworded": reworded_pairs("train", random.Random(0)),
+    }
+    for name, rows in made.items():
+        parts[name] = Labelled([row[:2] for row in rows], np.array([row[2] for row in rows]))
     return {name: Labelled(X, y.astype(str)) for name, (X, y) in parts.items()}
