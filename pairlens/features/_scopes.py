@@ -74,6 +74,17 @@ def _read_sentence(
     return found
 
 
+@step
+def _denies_own_clause(kinds: np.ndarray, tags: np.ndarray, first: int, end: int) -> bool:
+    """Whether a verb follows the denial: "She denied that it closed", unlike "She denied it"."""
+    has_denial = False
+    for token in range(first, end):
+        if has_denial and (tags[token] == Tag.VERB or tags[token] == Tag.AUX):
+            return True
+        has_denial |= kinds[token] & (FALSITY | TRUTH) != 0
+    return False
+
+
 @kernel
 def _operators(
     kinds: np.ndarray,
@@ -88,7 +99,8 @@ def _operators(
         first, end = sentences[number], sentences[number + 1]
         found = _read_sentence(kinds, tags, commas, under, first, end)
         is_short = end - first <= RETRACTION_TOKENS
-        if found & FALSITY and found & PRONOUN and is_short and not opens_text[first]:
+        is_retraction = found & FALSITY and found & PRONOUN and is_short and not opens_text[first]
+        if is_retraction and not _denies_own_clause(kinds, tags, first, end):
             for token in range(sentences[number - 1], first):
                 under[token] |= DENIAL
     return under

@@ -31,6 +31,7 @@ def features(*pairs):
             "She knew the plant was closed.",
         ),
         ("under_denial_a", f"{CLOSED} That is not true.", f"{CLOSED} That is sad."),
+        ("under_denial_a", f"{CLOSED} She denied it.", f"{CLOSED} She denied that she lied."),
         ("under_denial_a", "That the plant was closed is a myth.", f"She denied it, but {CLOSED}"),
         ("under_condition_a", "We leave if the plant was closed.", f"We left because {CLOSED}"),
         ("under_belief_a", "The plant was closed, he claimed.", "The plant was closed, he said."),
