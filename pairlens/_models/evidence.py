@@ -194,7 +194,7 @@ def deciding_claim(outputs: np.ndarray, labels: np.ndarray, column: int) -> int:
     A claim that is contradicted comes before one that merely does not follow. `column` is that of
     entailment in the claims' `outputs`.
     """
-    ranks = [_SEVERITY.get(str(label).lower(), 1) for label in labels.tolist()]
+    ranks = np.array([_SEVERITY.get(str(label).lower(), 1) for label in labels.tolist()])
     return int(np.lexsort((outputs[:, column], ranks))[0])
 
 
