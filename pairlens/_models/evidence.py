@@ -195,7 +195,7 @@ def deciding_claim(outputs: np.ndarray, labels: np.ndarray, column: int) -> int:
     entailment in the claims' `outputs`.
     """
     ranks = np.array([_SEVERITY.get(str(label).lower(), 1) for label in labels.tolist()])
-    return int(np.lexsort((outputs[:, column], ranks))[0])
+    return int(np.lexsort(np.array([outputs[:, column], ranks]))[0])
 
 
 def as_evidence(claim: Claim, pair: Pair, label: Any, probability: float) -> Evidence:

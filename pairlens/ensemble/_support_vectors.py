@@ -21,7 +21,9 @@ class SupportVectors(NamedTuple):
     def evaluate(self, X: np.ndarray) -> np.ndarray:
         """Shape (rows, outputs)."""
         gamma, coef0, degree = self.shape.tolist()
-        sums = _sum_kernels(self.vectors, self.weights, gamma, coef0, int(degree), X)
+        # A read-only array, such as joblib maps, would need the kernel compiled again.
+        vectors, weights = (np.require(own, None, "W") for own in (self.vectors, self.weights))
+        sums = _sum_kernels(vectors, weights, gamma, coef0, int(degree), X)
         return sums + self.intercept
 
     def validate(self, n_inputs: int) -> None:
