@@ -21,6 +21,9 @@ from pairlens._runtime.version import __version__
 
 #: For each earlier release, the one whose bridge serves it. 0.2.0 kept every feature of 0.1.0.
 BRIDGED_RELEASES = {"0.1.0": "0.2.0", "0.2.0": "0.2.0"}
+#: After a feature's name, for the trees that predict whether it is at its highest value.
+TOP = "-top"
+_NEAR = 0.01  # of a feature's range
 
 
 def bridge_path(release: str) -> Path:
@@ -63,14 +66,22 @@ class Bridge:
 
     def estimate(self, features: Sequence[str], table: np.ndarray) -> np.ndarray:
         places = {name: place for place, name in enumerate(self.inputs(features))}
-        columns = []
+        columns, release = [], BRIDGED_RELEASES[self.release]
         for feature in features:
             described = self._catalogue["estimates"][feature]
             inputs = np.ascontiguousarray(table[:, [places[name] for name in described["inputs"]]])
-            values = _trees(BRIDGED_RELEASES[self.release], feature).evaluate(inputs)[:, 0]
+            values = _trees(release, feature).evaluate(inputs)[:, 0]
+            if described["corrects"]:
+                values += table[:, places[feature]]
+            if described["has_top"]:  # a model may ask if it is exactly 1, which no mean is
+                is_top = _trees(release, feature + TOP).evaluate(inputs)[:, 0] > 0.5
+                values[is_top] = described["range"][1]
+            low, high = described["range"]
+            for usual in described["usual"]:  # such as a third, at which a model's trees may split
+                values[np.abs(values - usual) < _NEAR * (high - low)] = usual
             # Most of these features count something rare, and a model may ask if they are above 0.
             values[np.abs(values) < described["noise"]] = 0
-            columns.append(values.clip(*described["range"]))
+            columns.append(values.clip(low, high))
         return np.column_stack(columns)
 
 

@@ -17,7 +17,7 @@ import pairlens
 from pairlens._cli.main import app
 from pairlens._migrations.bridges import bridge_from
 from pairlens._migrations.old_modules import OLD_MODULES
-from scripts.corpora.datasets import benchmark
+from scripts.corpora.datasets import benchmark, graded
 from scripts.release import pin_release
 from scripts.release.pin_release import opened
 
@@ -83,6 +83,8 @@ def assert_close_on_everyday_pairs(path, thing, is_bridged):
     now = pin_release.everyday_outputs(path.name, thing)
     if isinstance(thing, pairlens.Index):
         assert np.mean(now == then) >= 0.95, REFIT
+    elif "answer" in path.name:  # it has only 24 rows; its accuracy is held on public data below
+        assert np.mean(now.argmax(axis=1) == then.argmax(axis=1)) >= 0.9, REFIT
     elif is_bridged:
         assert np.corrcoef(now.ravel(), then.ravel())[0, 1] >= 0.97, REFIT
     else:  # only the pairs whose negations are now read better may move
@@ -115,6 +117,13 @@ def test_a_saved_copy_of_similarity_keeps_its_accuracy(release, then, data_folde
     X, y = benchmark("stsb", "dev")
     now = np.corrcoef(opened(HERE / release / "shipped-similarity.pairlens").predict(X), y)[0, 1]
     assert now == pytest.approx(then, abs=0.01), REFIT
+
+
+def test_a_saved_copy_of_answer_keeps_its_accuracy(data_folder):
+    rows = graded("scientsbank", "test-unseen-questions") + graded("evouna", "nq")[::10]
+    now = opened(HERE / "0.2.0" / "shipped-answer.pairlens").predict([row[:3] for row in rows])
+    then = 0.8651  # as 0.2.0 itself measured
+    assert np.mean(now == [row.label for row in rows]) == pytest.approx(then, abs=0.02), REFIT
 
 
 @every_release
