@@ -104,6 +104,7 @@ ENTRIES = val("listEntry", "30 days") + val("listEntry", "90 days")
         ([f'<w:fldSimple w:instr="HYPERLINK /a">{r("it")}</w:fldSimple>'], "[it](/a)"),
         ([field("HYPERLINK \\l _Toc12", r("Fees ") + field("PAGEREF _Toc12", r("3")))], "Fees"),
         (["may ", r("not", val("color", "FFFFFF"))], "may [in white: not]"),
+        (["5 ", r("mg", val("caps", 1))], "5 MG"),
         (["clause ", field("REF _Ref1 \\r", r("4.2"))], "clause 4.2"),
         ([field("FORMCHECKBOX", form=f"<w:checkBox>{val('default', 1)}</w:checkBox>")], "☒"),
         (

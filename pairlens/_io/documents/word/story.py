@@ -185,6 +185,7 @@ class Story:
             elif name == "ruby":
                 self._walk(inner, link)
             elif text := self._characters(inner, style.symbol_font):
+                text = text.upper() if style.is_capitals else text
                 is_white = style.is_white and self._is_on_paper(run)
                 self._write(plain._replace(text=text, script=style.script, is_white=is_white))
                 self._is_bold = self._is_bold and (style.is_bold or text.isspace())

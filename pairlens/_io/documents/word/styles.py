@@ -17,6 +17,7 @@ class Format(NamedTuple):
     is_hidden: bool
     is_struck: bool
     is_bold: bool
+    is_capitals: bool
     is_white: bool  # and the run itself has no background
     script: str
     symbol_font: str | None
@@ -98,6 +99,7 @@ class Styles:
             is_hidden=toggled("vanish"),
             is_struck=toggled("strike") or is_on(value("dstrike")),
             is_bold=toggled("b"),
+            is_capitals=toggled("caps"),
             is_white=is_white and nearest("shd") is None and nearest("highlight") is None,
             script=script,
             symbol_font=symbol_font(font),
