@@ -215,7 +215,7 @@ def _crossing(
             x, y = here + way, b + j + way
             if words.tag[b + j] == Tag.PROPN and span[0] <= x < span[1] and b <= y < span[3]:
                 are_names = words.tag[x] == Tag.PROPN and words.tag[y] == Tag.PROPN
-                row[6] = max(row[6], are_names and source[j + way] < 0)
+                row[6] = max(row[6], 1.0 * (are_names and source[j + way] < 0))
     gap = gaps / max(steps, 1)
     row[3], row[4], row[5] = joints / (joints + 2), in_order / max(steps, 1), gap / (gap + 5)
 
