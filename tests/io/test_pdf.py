@@ -151,7 +151,8 @@ def test_the_symbol_font_agrees_with_pypdf():
 
     for code, character in enumerate(charset_encoding["/Symbol"][:0xD2]):
         if unicodedata.category(character)[0] != "C" and character != "∆":  # ours is the letter
-            assert symbol("Symbol", code) == unicodedata.normalize("NFC", character)
+            ours = symbol("Symbol", code)  # pypdf's versions differ in which µ they give
+            assert unicodedata.normalize("NFKC", ours) == unicodedata.normalize("NFKC", character)
 
 
 def test_images_and_drawings_are_named_by_their_content_wherever_they_stand(read):
