@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from pairlens._meaning.flags import Span
 
 _WORD = re.compile(r"\w{1,40}(?:[.,']\w{1,40})?|\S")
-_SENTENCE_END = re.compile(r"(?<=[\w)\"'][\w)\"'][.!?]) +(?=\S)")
+_SENTENCE_END = re.compile(r"[.!?](?<=[\w)\"'][\w)\"'].)( +)(?=\S)")  # quick, as a mark leads
 _CONTEXT = 4  # equal words to keep on each side of an edit
 
 
@@ -74,7 +74,7 @@ def stretches(a: str, b: str, most: int) -> Iterator[tuple[Span, Span]]:
 
 
 def _sentences(text: str) -> tuple[list[str], list[Span]]:
-    ends = [found.span() for found in _SENTENCE_END.finditer(text)]
+    ends = [found.span(1) for found in _SENTENCE_END.finditer(text)]
     starts = [len(text) - len(text.lstrip()), *(end for _, end in ends)]
     spans = list(zip(starts, [*(start for start, _ in ends), len(text.rstrip())], strict=True))
     return [text[start:end] for start, end in spans], spans
