@@ -17,7 +17,7 @@ from pairlens._runtime.parallel import ordered_map, worker_count
 from pairlens._text.stored import Store, StoredAnalyzer
 from pairlens.ensemble._class_names import spelling, yes_label
 from pairlens.features._extractor import Extractor
-from pairlens.features._judging import judge, judge_rows
+from pairlens.features._judging import is_long, judge, judge_rows
 from pairlens.features._pairs import Chunk, Pair, chunks
 from pairlens.features._records.verdicts import judge_records
 
@@ -219,11 +219,14 @@ class Rater:
         self, work: Callable[[Chunk], list[Any]], pairs: Sequence[Pair], stores: Sequence[Store]
     ) -> list[Any]:
         analyzers = {self.reader.analyzer: StoredAnalyzer(stores)}
+        # Long texts are cut into passages in Python, where threads only slow each other down.
+        are_long = 2 * sum(map(is_long, pairs)) > len(pairs)
+        n_jobs = None if are_long and getattr(self.model, "passages", False) else self.n_jobs
         pieces = [
             Chunk(chunk.first_row, chunk.pairs, analyzers)
-            for chunk in chunks(pairs, worker_count(self.n_jobs))
+            for chunk in chunks(pairs, worker_count(n_jobs))
         ]
-        parts = ordered_map(work, pieces, self.n_jobs if pieces[1:] else None)
+        parts = ordered_map(work, pieces, n_jobs if pieces[1:] else None)
         return [result for part in parts for result in part]
 
 
