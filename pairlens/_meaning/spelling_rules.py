@@ -38,8 +38,11 @@ def _letter(characters: np.ndarray, place: int) -> int:
 
 
 @step
-def _are_exchanged(characters: np.ndarray, here: int, there: int) -> bool:
-    """Whether two places have the same two letters, in the other order."""
+def _are_exchanged(characters: np.ndarray, x: Run, y: Run, head: int, tail: int) -> bool:
+    """Whether two runs have the same two letters between their equal ends, in the other order."""
+    if not x[1] - x[0] == y[1] - y[0] == head + 2 + tail:
+        return False
+    here, there = x[0] + head, y[0] + head
     is_first = _letter(characters, here) == _letter(characters, there + 1)
     return is_first and _letter(characters, here + 1) == _letter(characters, there)
 
@@ -134,8 +137,7 @@ def is_typing_slip(characters: np.ndarray, x: np.void, y: np.void) -> bool:
         return False
     head, tail = _equal_ends(characters, _run(x), _run(y))
     left = max(size_x, size_y) - head - tail
-    is_exchange = left == 2 and size_x == size_y
-    is_exchange = is_exchange and _are_exchanged(characters, x["place"] + head, y["place"] + head)
+    is_exchange = _are_exchanged(characters, _run(x), _run(y), head, tail)
     if is_exchange or (size_y > 4 and _differ_in_doubling(characters, _run(x), _run(y))):
         return not x["is_known"] or 100 * x["frequency"] < y["frequency"]
     # A "wether" is a sheep, but its writer almost surely meant "whether".
@@ -160,10 +162,8 @@ def misspelt_value(characters: np.ndarray, a: np.ndarray, i: int, value: np.void
         tokens += a[last]["tokens"]
     here, there = (_run(a[i])[0], _run(a[last])[1]), _run(value)
     head, tail = _equal_ends(characters, here, there)
-    size, other_size = here[1] - here[0], there[1] - there[0]
-    left = max(size, other_size) - head - tail
-    is_exchange = left == 2 and size == other_size
-    is_exchange = is_exchange and _are_exchanged(characters, here[0] + head, there[0] + head)
+    left = max(here[1] - here[0], there[1] - there[0]) - head - tail
+    is_exchange = _are_exchanged(characters, here, there, head, tail)
     for word in a[i : last + 1 if left == 1 or is_exchange else i]:
         start, end = _run(word)
         is_rare = word["value"] < 0 and not word["is_known"] and word["frequency"] < _MOST_OF_A_SLIP
