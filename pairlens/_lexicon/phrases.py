@@ -126,17 +126,3 @@ def load_phrases() -> Phrases:
     # The tokenizer leaves the full stop on an abbreviation that it knows.
     dotted = {f"{word}.": node for word, node in words.items() if len(word) > 1 and word != "no"}
     return Phrases(trie, nodes, dotted | words | {c: words[full] for c, full in CLITICS.items()})
-
-
-def are_equivalent(one: str, other: str) -> bool:
-    """Whether two phrases in lower case are in one class that holds anywhere.
-
-    >>> are_equivalent("prior to", "before"), are_equivalent("bought", "purchases")
-    (True, False)
-    """
-    trie, nodes, _ = load_phrases()
-    first, second = (
-        trie.classes.values[slice(*trie.classes.offsets[node : node + 2])]
-        for node in (nodes.get(tuple(phrase.split()), UNLISTED) for phrase in (one, other))
-    )
-    return bool((trie.class_limits[np.intersect1d(first, second)] == 0).any())

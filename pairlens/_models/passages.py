@@ -23,20 +23,15 @@ def are_long(chunk: Chunk) -> np.ndarray:
     return np.array([is_long(pair) for pair in chunk.pairs])
 
 
-class Passage(NamedTuple):
-    text: str
-    start: int  # in the cleaned text
-
-
 class Counterpart(NamedTuple):
     """A sentence that only one text has, and the other text's sentence that it is compared with."""
 
-    a: Passage
-    b: Passage
+    a: str
+    b: str
     side: int  # 0 if it is a's sentence that is looked for, and 1 for b's
 
 
-def _passages(batch: PairBatch, text: int) -> tuple[list[Passage], np.ndarray]:
+def _passages(batch: PairBatch, text: int) -> tuple[list[str], np.ndarray]:
     """The sentences of one of the batch's texts, and each one's mean word vector at length 1."""
     analysis, tokens = batch.analysis, np.arange(*batch.analysis.offsets[text : text + 2])
     sentence = np.maximum.accumulate(np.where(analysis.sentence_start[tokens], tokens, tokens[0]))
@@ -46,7 +41,7 @@ def _passages(batch: PairBatch, text: int) -> tuple[list[Passage], np.ndarray]:
     words = Ragged(np.searchsorted(batch.words.token, bounds), batch.words.form)
     pooled = sum_pool(words, batch.vectors, batch.words.idf).astype(float)
     units = pooled / (np.linalg.norm(pooled, axis=1, keepdims=True) + 1e-9)
-    return [Passage(batch.texts[text][start:end], start) for start, end in spans], units
+    return [batch.texts[text][start:end] for start, end in spans], units
 
 
 def counterparts(batch: PairBatch, row: int) -> tuple[list[str], list[Counterpart]]:
@@ -55,13 +50,13 @@ def counterparts(batch: PairBatch, row: int) -> tuple[list[str], list[Counterpar
     Those are paired one to one by their vectors. Any left over are paired with their nearest.
     """
     (a, a_units), (b, b_units) = (_passages(batch, text) for text in batch.every_pair[row])
-    shared = {own.text for own in a} & {own.text for own in b}
+    shared = set(a) & set(b)
     closeness = (a_units @ b_units.T).astype(np.float32)  # which hides how BLAS rounded
-    rest_a, rest_b = ([i for i, own in enumerate(x) if own.text not in shared] for x in (a, b))
+    rest_a, rest_b = ([i for i, own in enumerate(x) if own not in shared] for x in (a, b))
     partners = match_greedily(np.ascontiguousarray(closeness[rest_a][:, rest_b]), -2.0).tolist()
     of_a = {i: rest_b[k] for i, k in zip(rest_a, partners, strict=True) if k >= 0}
     of_b = {j: i for i, j in of_a.items()}
-    return [own.text for own in a + b if own.text in shared], [
+    return [own for own in a + b if own in shared], [
         *(Counterpart(a[i], b[of_a.get(i, closeness[i].argmax())], 0) for i in rest_a),
         *(Counterpart(a[of_b.get(j, closeness[:, j].argmax())], b[j], 1) for j in rest_b),
     ]
@@ -77,7 +72,7 @@ def paired_passages(batch: PairBatch, row: int) -> dict[Pair, int]:
     if shared:
         weights[(min(shared),) * 2] = sum(map(len, shared))
     for a, b, side in others:
-        weights[a.text, b.text] += len((a, b)[side].text)
+        weights[a, b] += len((a, b)[side])
     return weights
 
 

@@ -242,10 +242,6 @@ class PairBatch:
         """Of each side, shape (pairs, 2)."""
         return count_per_text(self.analysis.sentence_start, self.analysis.offsets)[self.pairs]
 
-    def per_sentence(self, counts: np.ndarray) -> np.ndarray:
-        """A count for each pair, over its shorter text's sentences; at most 1."""
-        return np.minimum(counts / self.sentence_counts.min(axis=1), 1)
-
     def pair_sums(self, values: np.ndarray) -> np.ndarray:
         """Sum one value a slot over each pair."""
         return self.side_sums(values).sum(axis=1)

@@ -44,11 +44,3 @@ def probabilities(pairs: Sequence[Pair]) -> np.ndarray:
             file.writelines(json.dumps([*pair, known[pair]]) + "\n" for pair in some)
             file.flush()
     return np.array([known[pair] for pair in pairs]).reshape(-1, len(CLASSES))
-
-
-def sameness(pairs: Sequence[Pair]) -> np.ndarray:
-    """The lesser probability of entailment in the two directions. A clear no needs only one."""
-    found = probabilities(pairs)[:, 1]
-    rows = np.flatnonzero(found > 0.05)
-    found[rows] = np.minimum(found[rows], probabilities([pairs[i][::-1] for i in rows])[:, 1])
-    return found
